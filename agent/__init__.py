@@ -1,0 +1,1 @@
+"""Front ends, behaviours, and the agents that join them to a selector."""

@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+SELECTOR_HELP = "A selector's name, FILE.py:CLASS for a plug-in, or a fit's fit.json."
+
+ScenarioName = Annotated[
+    str, Argument(metavar="SCENARIO", help="A built-in scenario's name, or a TOML file.")
+]
+SelectorName = Annotated[str | None, Option("--selector", metavar="NAME", help=SELECTOR_HELP)]
+SelectorNames = Annotated[
+    list[str] | None, Option("--selector", metavar="NAME", help=SELECTOR_HELP + " Repeatable.")
+]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key. Repeatable.")
+]
+Seed = Annotated[int | None, Option(metavar="N", help="The seed of everything random.")]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="An empty or new folder. Default: one under runs/.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Local processes. Default: every core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]

@@ -1,0 +1,1 @@
+"""What every other folder needs: errors, parameters, noise, kernels and output files."""

@@ -1,0 +1,48 @@
+"""How every kernel is compiled.
+
+Kernels allocate nothing (their callers own the arrays), which lets Numba drop reference
+counting from the inner loops. There is no fast-math, so that a lane gives the same bits alone
+as in a batch. Numba's disk cache notices edits to a kernel's own file only: after editing a
+helper that another file calls, delete the `__pycache__` folders.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
+
+
+def kernel(function: Function) -> Function:
+    """A compiled function that Python calls. It is cached on disk."""
+    return njit(cache=True, **_OPTIONS)(function)  # type: ignore[return-value]
+
+
+def helper(function: Function) -> Function:
+    """A compiled function that kernels call. It is inlined into them."""
+    return njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)  # type: ignore[return-value]
+
+
+def template(function: Function) -> Function:
+    """A helper that takes another helper as an argument and leaves its caller cacheable."""
+    return njit(inline="always", **_OPTIONS)(function)  # type: ignore[return-value]
+
+
+@helper
+def clip(value: Any, low: Any, high: Any) -> Any:
+    return min(max(value, low), high)
+
+
+@kernel
+def all_finite(values: Array) -> bool:
+    """Like `np.isfinite(values).all()`, at a tenth of the cost on one robot's few numbers."""
+    finite = True
+    for value in values.flat:
+        finite &= np.isfinite(value)
+    return finite

@@ -1,0 +1,15 @@
+"""Okabe and Ito's colours, which people with any common colour blindness can tell apart."""
+
+ORANGE = "#E69F00"
+SKY = "#56B4E9"
+GREEN = "#009E73"
+YELLOW = "#F0E442"
+BLUE = "#0072B2"
+VERMILION = "#D55E00"
+PURPLE = "#CC79A7"
+GREY = "#8C8C8C"
+BLACK = "#222222"
+
+SERIES = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK, GREY)
+BEHAVIOUR = {"eat": GREEN, "drink": SKY, "flee": VERMILION, "explore": YELLOW, "rest": PURPLE}
+CONGRUENCY = {"congruent": GREEN, "neutral": GREY, "incongruent": VERMILION}

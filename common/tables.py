@@ -1,0 +1,31 @@
+"""CSV files in which users' text stays text when a spreadsheet opens them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+
+
+def guarded(value: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    if isinstance(value, str) and value.lstrip("'").startswith(_FORMULA_START):
+        return "'" + value
+    return value
+
+
+def unguarded(value: object) -> object:
+    """The inverse of `guarded`."""
+    if isinstance(value, str) and value.lstrip("'").startswith(_FORMULA_START):
+        return value.removeprefix("'")
+    return value
+
+
+def write_csv(table: pd.DataFrame, path: Path, append: bool = False) -> None:
+    safe = table.rename(columns=guarded)
+    for name in safe.select_dtypes(exclude=["number", "bool"]):
+        if any(guarded(value) is not value for value in safe[name].unique()):
+            safe[name] = safe[name].map(guarded)
+    safe.to_csv(
+        path, index=False, lineterminator="\n", mode="a" if append else "w", header=not append
+    )

@@ -1,0 +1,105 @@
+"""Selectors whose rule is a Numba kernel, and the batch that runs them."""
+
+from collections import namedtuple
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bgswitch.common.jit import Array
+from bgswitch.common.noise import Seed, streams
+from bgswitch.selection.selector import Selector
+from bgswitch.selection.switch import Switch
+
+# parameters (batch, fields), state (batch, rows, channels), streams, gate, marks, scratch
+Arrays = tuple[Array, Array, Array, Array, Array, Array]
+Kernel = Callable[[Arrays, Array, int, float, int], None]
+
+
+class CompiledSelector(Selector):
+    rows: ClassVar[tuple[str, ...]]
+    """The names of the state's rows, each a value for every channel."""
+    dtype: ClassVar[type] = np.float64
+
+    @staticmethod
+    def kernel() -> Kernel:
+        raise NotImplementedError
+
+    def numbers(self) -> dict[str, float]:
+        """Every parameter as the kernel takes it."""
+        return dict(self)
+
+    def vector(self, channels: int, dt: float) -> list[float]:
+        return list(self.numbers().values())
+
+    def rest(self, channels: int, dt: float) -> Array:
+        return np.zeros((len(self.rows), channels))
+
+    def scratch(self, channels: int) -> Array:
+        return np.zeros((0, 0), self.dtype)
+
+    @classmethod
+    def show(cls, state: Array, parameters: Array) -> dict[str, Array]:
+        """Signals from states (…, batch, rows, channels) and parameters (batch, fields)."""
+        return {name: state[..., row, :] for row, name in enumerate(cls.rows)}
+
+    @classmethod
+    def switch(
+        cls, selectors: Sequence[Self], channels: int, dt: float, seed: Seed, *purpose: int
+    ) -> Switch:
+        return CompiledSwitch(selectors, channels, dt, seed, *purpose)
+
+
+def places(names: Any, stride: int = 1) -> Any:
+    """Where each name stands in a vector, as constants that a kernel can read by name."""
+    return namedtuple("Places", list(names))(*range(0, len(names) * stride, stride))
+
+
+class CompiledSwitch(Switch):
+    selector: CompiledSelector
+
+    def __init__(
+        self,
+        selectors: Sequence[CompiledSelector],
+        channels: int,
+        dt: float,
+        seed: Seed,
+        *purpose: int,
+    ) -> None:
+        super().__init__(selectors, channels, dt)
+        # Most batches repeat a few selectors, and finding a resting state takes time.
+        _, firsts, self._owner = np.unique(
+            np.fromiter(map(id, selectors), np.uintp), return_index=True, return_inverse=True
+        )
+        distinct, dtype = [selectors[first] for first in firsts], self.selector.dtype
+        vectors: Array = np.array([each.vector(channels, self._step) for each in distinct], dtype)
+        self._resting: Array = np.array(
+            [each.rest(channels, self._step) for each in distinct], dtype
+        )
+        self._parameters, self._state = vectors[self._owner], self._resting[self._owner]
+        self._kernel = self.selector.kernel()
+        self._arrays = (
+            self._parameters,
+            self._state,
+            streams(seed, len(selectors), *purpose),
+            self.gate,
+            self._marks,
+            self.selector.scratch(channels),
+        )
+
+    def snapshot(self) -> Array:
+        return self._state
+
+    def read(self, snapshots: Array) -> dict[str, Array]:
+        return self.selector.show(snapshots, self._parameters)
+
+    def retune(self, selector: Any) -> None:
+        self.selector = selector
+        self._parameters[:] = selector.vector(self.gate.shape[1], self._step)
+        self._resting[:] = selector.rest(self.gate.shape[1], self._step)
+
+    def _run(self, salience: Array, hold: int, responses: int) -> None:
+        self._kernel(self._arrays, salience, hold, self._step, responses)
+
+    def _rest(self, lanes: Array | slice) -> None:
+        self._state[lanes] = self._resting[self._owner[lanes]]

@@ -1,0 +1,99 @@
+"""The two ways to try a selector without a body."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bgswitch.common.errors import InputError, require_range
+from bgswitch.common.jit import Array
+from bgswitch.common.noise import Seed
+from bgswitch.selection.selector import Selector, start
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_TRIALS = 100_000_000
+MAX_TRACE_VALUES = 1_000_000_000
+MAX_TIMEOUT = 3600.0
+TRIALS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The state after each step. `gate` and every signal have the shape of the salience."""
+
+    dt: float
+    selected: Array
+    gate: Array
+    signals: dict[str, Array]
+
+    @property
+    def time(self) -> Array:
+        return self.dt * np.arange(1, len(self.selected) + 1)
+
+
+def simulate(
+    selector: Selector | Sequence[Selector], salience: ArrayLike, dt: float = 0.001, seed: Seed = 0
+) -> Trace:
+    """Run from rest through `salience`: (steps, channels) or (steps, batch, channels)."""
+    given = _numbers(salience)
+    if given.ndim not in (2, 3) or not given.size:
+        shapes = "(steps, channels) or (steps, batch, channels)"
+        raise InputError(f"salience must be {shapes}, not {given.shape}.")
+    rows = given.reshape(len(given), -1, given.shape[-1]) if given.ndim == 2 else given
+    switch = start(selector, rows.shape[2], rows.shape[1], dt, seed)
+    state = switch.snapshot()
+    size = len(rows) * (state.size + switch.gate.size)
+    require_range("The number of values in a trace", size, 1, MAX_TRACE_VALUES)
+    gate = np.empty((len(rows), *switch.gate.shape))
+    selected = np.empty(gate.shape[:2], np.int64)
+    states = np.empty((len(rows), *state.shape), state.dtype)
+    for step, row in enumerate(rows):
+        gate[step] = switch.advance(row)
+        selected[step] = switch.selected
+        states[step] = switch.snapshot()
+    lanes = 0 if given.ndim == 2 and len(switch.gate) == 1 else slice(None)
+    signals = {name: values[:, lanes] for name, values in switch.read(states).items()}
+    return Trace(dt, selected[:, lanes], gate[:, lanes], signals)
+
+
+def reaction_times(
+    selector: Selector,
+    salience: ArrayLike,
+    trials: int | None = None,
+    dt: float = 0.001,
+    timeout: float = 5.0,
+    seed: int = 0,
+) -> "pd.DataFrame":
+    """Trials from rest, with `salience` (channels,) or (trials, channels) held until a choice.
+
+    The table has `choice` (-1 on a time-out) and `rt` (s; NaN on a time-out).
+    """
+    import pandas as pd
+
+    given = _numbers(salience)
+    count = (len(given) if given.ndim == 2 else 1) if trials is None else trials
+    if not isinstance(count, int | np.integer):
+        raise InputError(f"trials must be a whole number, not {count!r}.")
+    if given.ndim not in (1, 2) or (given.ndim == 2 and len(given) != count):
+        raise InputError(f"salience must be (channels,) or ({count}, channels), not {given.shape}.")
+    require_range("trials", count, 1, MAX_TRIALS)
+    require_range("dt", dt, 1e-6, 1)
+    require_range("timeout", timeout, dt, MAX_TIMEOUT)
+    choice, rt = np.empty(count, np.int64), np.empty(count)
+    for first in range(0, count, TRIALS_AT_ONCE):
+        part = slice(first, first + TRIALS_AT_ONCE)
+        switch = start(selector, given.shape[-1], len(rt[part]), dt, seed, purpose=(first,))
+        switch.race(given[part] if given.ndim == 2 else given, int(timeout / dt + 1e-6))
+        choice[part], rt[part] = switch.choice, switch.decision_time
+    return pd.DataFrame({"choice": choice, "rt": rt}, copy=False)
+
+
+def _numbers(salience: ArrayLike) -> Array:
+    try:
+        return np.asarray(salience, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"salience must be an array of numbers: {error}") from None

@@ -1,0 +1,1 @@
+"""Jobs of many runs: benchmark, reproduce, fit and sweep."""

@@ -1,0 +1,1 @@
+"""The dashboard, drawn once for both the window and the video."""

@@ -1,0 +1,1 @@
+"""Foraging under hunger, thirst and a predator."""

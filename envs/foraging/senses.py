@@ -1,0 +1,126 @@
+"""What the robot senses: its needs, what is in sight, and how far the solid things are."""
+
+from typing import Any
+
+import numpy as np
+
+from bgswitch.common.jit import Array, clip, helper
+from bgswitch.common.noise import normal
+from bgswitch.envs.foraging.layout import (
+    BEARING,
+    DISTANCE,
+    FOOD,
+    HUNGER,
+    RANGES,
+    RAY_COS,
+    RAY_LENGTH,
+    RAY_SIN,
+    RAYS,
+    SIZE,
+    THIRST,
+    THREAT,
+    WATER,
+)
+
+WHIM_DISTANCE = 1.0
+_COS, _SIN = RAY_COS.astype(np.float32), RAY_SIN.astype(np.float32)
+_ZERO, _TINY, _LONGEST = np.float32(0), np.float32(1e-9), np.float32(RAY_LENGTH)
+
+
+@helper
+def sense(
+    task: Any, food: Array, water: Array, obstacles: Array, s: Any, stream: Array, out: Array
+) -> None:
+    cos, sin = np.cos(s.heading), np.sin(s.heading)
+    out[HUNGER], out[THIRST] = s.hunger, s.thirst
+    _nearest(task, food, obstacles, s, cos, sin, out, FOOD)
+    _nearest(task, water, obstacles, s, cos, sin, out, WATER)
+    dx, dy = s.predator_x - s.x, s.predator_y - s.y
+    s.predator_seen = s.predator > 0 and dx * dx + dy * dy <= task.sight**2
+    if s.predator_seen:
+        _locate(dx, dy, cos, sin, out, THREAT)
+    elif s.whim:
+        _report(task.whims_size, s.whim_bearing, min(WHIM_DISTANCE, task.sight), out, THREAT)
+    else:
+        _report(0.0, 0.0, task.sight, out, THREAT)
+    _cast_rays(task, obstacles, s, cos, sin, out)
+    if task.sensor_noise > 0:
+        _add_noise(task, stream, out)
+
+
+@helper
+def _report(size: float, bearing: float, distance: float, out: Array, at: int) -> None:
+    out[at + SIZE], out[at + BEARING], out[at + DISTANCE] = size, bearing, distance
+
+
+@helper
+def _locate(dx: Any, dy: Any, cos: Any, sin: Any, out: Array, at: int) -> None:
+    bearing = np.arctan2(dy * cos - dx * sin, dx * cos + dy * sin)
+    _report(1.0, bearing, np.sqrt(dx * dx + dy * dy), out, at)
+
+
+@helper
+def _nearest(
+    task: Any, troughs: Array, obstacles: Array, s: Any, cos: Any, sin: Any, out: Array, at: int
+) -> None:
+    nearest, least = -1, task.sight**2
+    for trough in range(len(troughs)):
+        dx, dy = troughs[trough, 0] - s.x, troughs[trough, 1] - s.y
+        if dx * dx + dy * dy < least and not _hidden(obstacles, s, dx, dy):
+            nearest, least = trough, dx * dx + dy * dy
+    if nearest < 0:
+        _report(0.0, 0.0, task.sight, out, at)
+    else:
+        _locate(troughs[nearest, 0] - s.x, troughs[nearest, 1] - s.y, cos, sin, out, at)
+
+
+@helper
+def _hidden(obstacles: Array, s: Any, dx: Any, dy: Any) -> bool:
+    squared = dx * dx + dy * dy
+    for pillar in range(len(obstacles)):
+        px, py = obstacles[pillar, 0] - s.x, obstacles[pillar, 1] - s.y
+        along, aside = px * dx + py * dy, px * dy - py * dx
+        if 0 < along < squared and aside * aside < obstacles[pillar, 2] ** 2 * squared:
+            return True
+    return False
+
+
+@helper
+def _cast_rays(task: Any, obstacles: Array, s: Any, cos: Any, sin: Any, out: Array) -> None:
+    half_x, half_y = np.float32(task.arena_width / 2), np.float32(task.arena_depth / 2)
+    east, west, north, south = half_x - s.x, half_x + s.x, half_y - s.y, half_y + s.y
+    for ray in range(RAYS):
+        ux, uy = cos * _COS[ray] - sin * _SIN[ray], sin * _COS[ray] + cos * _SIN[ray]
+        to_side = (east if ux > 0 else west) / (abs(ux) + _TINY)
+        to_end = (north if uy > 0 else south) / (abs(uy) + _TINY)
+        out[RANGES + ray] = clip(min(to_side, to_end), _ZERO, _LONGEST)
+    for pillar in range(len(obstacles)):
+        dx, dy, radius = (
+            obstacles[pillar, 0] - s.x,
+            obstacles[pillar, 1] - s.y,
+            obstacles[pillar, 2],
+        )
+        if dx * dx + dy * dy > (_LONGEST + radius) ** 2:
+            continue
+        ahead, left = dx * cos + dy * sin, dy * cos - dx * sin
+        tangent = dx * dx + dy * dy - radius * radius
+        for ray in range(RAYS):
+            along = ahead * _COS[ray] + left * _SIN[ray]
+            chord = along * along - tangent
+            hit = max(along - np.sqrt(abs(chord)), _ZERO)
+            out[RANGES + ray] = min(out[RANGES + ray], hit if min(along, chord) > 0 else _LONGEST)
+
+
+@helper
+def _add_noise(task: Any, stream: Array, out: Array) -> None:
+    """Every step draws as many numbers, so that a seed gives each selector the same noise."""
+    sd = task.sensor_noise
+    for need in HUNGER, THIRST:
+        out[need] = clip(out[need] + sd * normal(stream), 0.0, 1.0)
+    for at in FOOD, WATER, THREAT:
+        turn, stretch = sd * normal(stream), sd * normal(stream)
+        if out[at + SIZE] > 0:
+            out[at + BEARING] = (out[at + BEARING] + turn + np.pi) % (2 * np.pi) - np.pi
+            out[at + DISTANCE] = clip(out[at + DISTANCE] + stretch, 0.0, task.sight)
+    for ray in range(RANGES, RANGES + RAYS):
+        out[ray] = clip(out[ray] + sd * normal(stream), 0.0, RAY_LENGTH)

@@ -1,0 +1,44 @@
+"""95% confidence intervals of contrasts between cell means."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+LEVEL = 0.95
+
+
+def cell_statistics(trials: pd.DataFrame, cell: str) -> pd.DataFrame:
+    """A row for each participant; columns are (count, mean or var; cell), of correct RTs."""
+    right = trials[(trials["correct"] == 1) & (trials["rt"] > 0)]
+    by_cell = right.groupby(["participant", cell], sort=False, observed=True)["rt"]
+    return by_cell.agg(["count", "mean", "var"]).unstack(cell, sort=False)
+
+
+def contrast(cells: pd.DataFrame, weights: Mapping[str, float]) -> pd.DataFrame:
+    """Each participant's weighted sum of cell means, with Welch's interval over trials."""
+    count, mean, variance = (
+        cells.reindex(columns=[(statistic, cell) for cell in weights]).to_numpy(float)
+        for statistic in ("count", "mean", "var")
+    )
+    weight = np.array(list(weights.values()))
+    shares = weight**2 * variance / count
+    with np.errstate(invalid="ignore", divide="ignore"):
+        freedom = shares.sum(1) ** 2 / (shares**2 / (count - 1)).sum(1)
+    return _interval(mean @ weight, np.sqrt(shares.sum(1)), freedom).set_axis(cells.index)
+
+
+def over_participants(each: pd.DataFrame) -> dict[str, float]:
+    """The mean of participants' `mean`s with its t interval. One participant keeps their own."""
+    each = each.dropna(subset="mean")
+    if len(each) != 1:
+        values = each["mean"]
+        each = _interval(np.array([values.mean()]), values.sem(), len(values) - 1)
+        return {**each.iloc[0], "n": len(values)}
+    return {**each.iloc[0].reindex(["mean", "ci_low", "ci_high"]), "n": 1}
+
+
+def _interval(mean: np.ndarray, error: np.ndarray, freedom: np.ndarray | int) -> pd.DataFrame:
+    reach = np.where(error == 0, 0, stdtrit(freedom, (1 + LEVEL) / 2) * error)
+    return pd.DataFrame({"mean": mean, "ci_low": mean - reach, "ci_high": mean + reach})

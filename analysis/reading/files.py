@@ -1,0 +1,181 @@
+"""A file as a table of text, whose index is each row's number in the file."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
+
+from bgswitch.analysis.reading.cells import folded, is_number
+from bgswitch.analysis.reading.columns import RT_NAME
+from bgswitch.analysis.reading.layout import Layout
+from bgswitch.common.errors import InputError, unknown
+
+MAX_BYTES = 1_000_000_000  # after unpacking
+MAX_COLUMNS = 5_000
+MAX_CELLS = 200_000_000
+HEAD = 60  # filled rows in which the separator and the header are looked for
+SEPARATORS = ("\t", ";", "|", ",", " ")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_table(path: Path, layout: Layout) -> pd.DataFrame:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    try:
+        content = _content(path)
+        if suffix in WORKBOOKS:
+            return _under_header(_workbook(content, layout.sheet), layout)
+        text = content.decode(layout.encoding or json.detect_encoding(content))
+        if suffix in (".json", ".jsonl", ".ndjson"):
+            return _records(text, one_per_line=suffix != ".json")
+        return _under_header(_delimited(text), layout)
+    except UnicodeError as error:
+        raise InputError(
+            f"Cannot read it as text: {error}. Name its encoding, as in --encoding cp1252."
+        ) from None
+    except (
+        *(OSError, EOFError, LookupError, RecursionError, zlib.error, zipfile.BadZipFile),
+        *(CalamineError, csv.Error, json.JSONDecodeError, pd.errors.ParserError),
+    ) as error:
+        raise InputError(f"Cannot read it: {str(error).strip()}") from None
+
+
+def _content(path: Path) -> bytes:
+    _within("bytes", path.stat().st_size, MAX_BYTES)
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    _within("bytes when unpacked", len(content), MAX_BYTES)
+    return content
+
+
+def _within(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"It has more than {limit:,} {what}, which is the limit. Split it.")
+
+
+def _workbook(content: bytes, sheet: str | None) -> pd.DataFrame:
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        _within("bytes when unpacked", sum(part.file_size for part in parts), MAX_BYTES)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    if sheet is not None and sheet not in book.sheet_names:
+        raise unknown("sheet", sheet, book.sheet_names)
+    sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
+    filled = [each for each in sheets if each.height > 1]
+    if len(filled) > 1:
+        names = ", ".join(repr(each.name) for each in filled)
+        raise InputError(f"It has several sheets: {names}. Choose one with --sheet.")
+    rows = filled[0].to_python(skip_empty_area=False) if filled else []
+    return _numbered(pd.DataFrame([[_text(cell) for cell in row] for row in rows], dtype=object))
+
+
+def _records(text: str, one_per_line: bool) -> pd.DataFrame:
+    if one_per_line:
+        records = [json.loads(line) for line in text.split("\n") if line.strip()]
+    else:
+        records = json.loads(text)
+    if isinstance(records, dict):
+        records = records.get("trials")
+    if not isinstance(records, list) or not all(isinstance(row, dict) for row in records):
+        raise InputError("A JSON file must be a list with one object for each row.")
+    names = dict.fromkeys(name for row in records for name in row)
+    _within("columns", len(names), MAX_COLUMNS)
+    _within("cells", len(names) * len(records), MAX_CELLS)
+    columns = {name: [_text(row.get(name)) for row in records] for name in names}
+    return _numbered(pd.DataFrame(columns, dtype=object))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
+
+
+def _delimited(text: str) -> pd.DataFrame:
+    if "\0" in text:
+        raise InputError("It is not a text file. Export it as CSV, or name its --encoding.")
+    content = text.replace("\r\n", "\n").replace("\r", "\n").encode()
+    separator, width = _separator(content)
+    _within("columns", width, MAX_COLUMNS)
+    _within("cells", width * content.count(b"\n"), MAX_CELLS)
+    table = pd.read_csv(
+        io.BytesIO(content),
+        sep=r"\s+" if separator == " " else separator,
+        names=range(width),
+        dtype=object,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+    )
+    return _numbered(table)
+
+
+def _separator(content: bytes) -> tuple[str, int]:
+    """The separator that splits most of the first rows alike, and the widest of those rows."""
+    best = (0, ",", 1)
+    for separator in SEPARATORS:
+        lines = (line.decode() for line in io.BytesIO(content) if line.strip())
+        if separator == " ":
+            lines = (" ".join(line.split()) for line in lines)
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths = Counter(len(row) for row in islice(rows, HEAD) if len(row) > 1)
+        # Spaces also stand inside cells and titles, so they must do clearly better.
+        votes = max(widths.values(), default=0) // (2 if separator == " " and best[0] else 1)
+        if votes > best[0]:
+            best = (votes, separator, max(widths))
+    if not best[0]:
+        raise InputError("It holds no table: no rows with commas, semicolons, tabs or spaces.")
+    return best[1:]
+
+
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(range(1, len(table) + 1))
+
+
+def _under_header(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    if layout.no_header:
+        return table.set_axis([str(place + 1) for place in range(table.shape[1])], axis=1)
+    rows = ((row[0], [cell.strip() for cell in row[1:]]) for row in table.itertuples(name=None))
+    head = dict(islice(((number, row) for number, row in rows if any(row)), HEAD))
+    if not head:
+        raise InputError("It is empty.")
+    filled = {number: sum(map(bool, row)) for number, row in head.items()}
+    wide = [number for number in head if filled[number] > max(filled.values()) / 2]
+    wanted = re.compile(re.escape(folded(layout.rt))) if layout.rt else RT_NAME
+    with_rt = [n for n in wide if any(wanted.fullmatch(folded(cell)) for cell in head[n])]
+    number = (with_rt or wide)[0]
+    names = head[number]
+    if any(map(is_number, names)) and not any(RT_NAME.fullmatch(folded(name)) for name in names):
+        raise InputError(
+            f"It seems to have no header: row {number} is {' '.join(names)[:80]!r}. Give "
+            "--no-header, and name columns by their number from 1, as in --rt 3."
+        )
+    body = table.loc[number + 1 :]
+    named = max(place for place, name in enumerate(names) if name) + 1
+    overflow = body.iloc[:, named:].ne("").any(axis=1)
+    if overflow.any():
+        raise InputError(
+            f"Row {overflow.idxmax()} has more cells than the header's {named}. "
+            "Name every column, and put quotes around cells that hold the separator."
+        )
+    body = body.iloc[:, :named].set_axis(_distinct(names[:named]), axis=1)
+    # Files that were joined repeat their header.
+    alike = body[body.iloc[:, -1] == names[named - 1]]
+    return body.drop(alike.index[alike.eq(names[:named]).sum(axis=1) >= max(2, named - 1)])
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    result = []
+    for name in names:
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name}#{seen[name]}")
+    return result

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from bgswitch.agent.front_ends import two_pathways as net
+from bgswitch.agent.front_ends.front_end import waiting_salience
 from bgswitch.agent.front_ends.network import LINEAR, LOGISTIC, StroopNetwork, Wiring
 from bgswitch.common.parameters import chosen, option, published
 from bgswitch.selection import Selector, make_selector
@@ -23,7 +24,7 @@ class Cohen(StroopNetwork):
     name = "cohen"
     noise_step = CYCLE
 
-    wait: float = chosen(0.8, 0, 1, "salience of the wait channel between trials; 0: none")
+    wait: float = waiting_salience(0.8)
     tau: float = published(
         -CYCLE / math.log(0.9), 0.001, 1, "time constant: a rate of 0.1 a cycle", "s", (0.02, 0.3)
     )

@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import model_validator
 
 from bgswitch.common.errors import InputError
 from bgswitch.common.jit import Array
@@ -48,6 +47,11 @@ class Pathways(ABC):
         """Each stage's activity now, (batch, units), under a name that a student understands."""
 
 
+def waiting_salience(default: float) -> Any:
+    """Declares `wait`, which has to stand above a front end's resting saliences."""
+    return chosen(default, 0, 1, "salience of the wait channel between trials; 0: none")
+
+
 class FrontEnd(Parameters):
     """Subclass this and write `start`. It holds parameters only, never state."""
 
@@ -56,14 +60,9 @@ class FrontEnd(Parameters):
     carries_over: ClassVar[bool] = False
     """Whether a trial depends on those before it, so that they must be run in order."""
 
-    wait: float = chosen(0.5, 0, 1, "salience of the wait channel between trials; 0: none")
-    no_go: bool = option(False, "keep the wait channel salient until the relevant part appears")
-
-    @model_validator(mode="after")
-    def _no_go_needs_a_salience(self) -> Self:
-        if self.no_go and not self.wait:
-            raise ValueError("no_go holds the wait channel, so wait must be above 0, not 0.")
-        return self
+    wait: float = waiting_salience(0.5)
+    no_go: bool = option(False, "from the first part to the relevant one, signal on that channel")
+    no_go_salience: float = chosen(0.6, 0, 1, "salience of the no-go signal")
 
     @property
     def noisy(self) -> bool:
@@ -84,7 +83,7 @@ class FrontEnd(Parameters):
 
     def waiting(self, begun: Array, relevant_seen: Array) -> Array:
         """The wait channel's salience."""
-        return self.wait * ~(relevant_seen if self.no_go else begun)
+        return np.where(begun, self.no_go * self.no_go_salience * ~relevant_seen, self.wait)
 
     def require_tasks(self, tasks: Iterable[str]) -> None:
         for task in tasks:

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from bgswitch.agent.front_ends.front_end import waiting_salience
 from bgswitch.agent.front_ends.network import NO_PATHWAY, WEIBULL, StroopNetwork, Wiring
 from bgswitch.common.parameters import chosen, option, published
 from bgswitch.envs.trials.stimulus import INK, WORD
@@ -35,6 +36,7 @@ class Model2(StroopNetwork):
 
     name = "model-2"
 
+    wait: float = waiting_salience(0.15)
     inhibition: float = published(0.05, 0, 10, "drop in its first stage's bias")
     weight: float = published(1.1, 0, 5, "every weight", tune=(1.0, 1.4))
     bias: float = published(-1.0, -5, 0, "bias of the two first stages", tune=(-1.1, -0.8))

@@ -5,7 +5,7 @@ feed the responses.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -18,7 +18,6 @@ from bgswitch.envs.trials.stimulus import INK, NEUTRAL, WORD
 ATTENTION = 4.0
 BIAS = -4.0
 WORDS_PER_COLOUR = 5
-SMALL = 0.1  # the reach of "small random" weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +65,12 @@ def tied(colours: int, into_hidden: Array, into_output: Array, shift: float = 0.
     return Weights(hidden, np.hstack([np.where(same, *pair) for pair in into_output]), shift)
 
 
-def widened(weights: Weights, colours: int) -> Weights:
-    """A two-colour network's mean matching and other weights, for any number of colours."""
+def untrained(colours: int, shift: float = 0.0) -> Weights:
+    """Cohen's starting weights, plus `shift`: ±2 into the hidden units, and 0 out of them.
 
-    def means(matrix: Array) -> Array:
-        return np.array([np.trace(matrix), np.trace(matrix[::-1])]) / 2
-
-    groups = (slice(0, 2), slice(2, 4))
-    into_hidden = np.array([means(weights.hidden[units, units]) for units in groups])
-    into_output = np.array([means(weights.output[:, units]) for units in groups])
-    return tied(colours, into_hidden, into_output, weights.shift)
-
-
-def untrained(colours: int, shift: float = 0.0, seed: int = 0) -> Weights:
-    """Cohen's starting weights: ±2 into the hidden units and small ones out, plus `shift`."""
-    start = tied(colours, np.array([[2, -2]] * 2) + shift, np.full((2, 2), shift), shift)
-    small = np.random.default_rng(seed).uniform(-SMALL, SMALL, start.output.shape)
-    return replace(start, output=start.output + small)
+    His are small and random where these are 0, which only makes the colours differ by chance.
+    """
+    return tied(colours, np.array([[2, -2]] * 2) + shift, np.full((2, 2), shift), shift)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""The papers' claims, each rerun and judged against a stated criterion."""

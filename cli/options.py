@@ -25,3 +25,6 @@ Jobs = Annotated[int | None, Option(metavar="N", help="Local processes. Default:
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]
+Speed = Annotated[
+    float, Option(metavar="X", min=0.01, max=1000, help="The video's speed; 1 is real time.")
+]

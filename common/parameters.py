@@ -47,7 +47,7 @@ class Parameters(BaseModel):
     def _plain(cls, value: Any) -> Any:
         if isinstance(value, np.generic | np.ndarray):
             value = value.tolist()
-        return tuple(value) if isinstance(value, list) else value
+        return tuple(map(cls._plain, value)) if isinstance(value, list | tuple) else value
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], prefix: str = "") -> Self:
@@ -80,6 +80,21 @@ class Parameters(BaseModel):
     @classmethod
     def tuning_ranges(cls) -> dict[str, Range]:
         return {name: span for name in cls.model_fields if (span := cls.notes(name).get("tune"))}
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").strip().partition("\n")[0]
+
+    @classmethod
+    def declarations(cls) -> Iterator[tuple[str, Any, str, str, str]]:
+        """Each key's name, default, range, source and meaning."""
+        for name, field in cls.model_fields.items():
+            notes, bounds = cls.notes(name), cls.bounds(name)
+            span = "{:g} to {:g}".format(*bounds) if bounds else ""
+            meaning = (field.description or "") + (
+                f" ({notes['unit']})" if notes.get("unit") else ""
+            )
+            yield name, field.default, span, notes.get("source", ""), meaning
 
 
 def tables_in(annotation: Any) -> Iterator[type[Parameters]]:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from bgswitch.common.errors import InputError
+
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -29,3 +31,14 @@ def write_csv(table: pd.DataFrame, path: Path, append: bool = False) -> None:
     safe.to_csv(
         path, index=False, lineterminator="\n", mode="a" if append else "w", header=not append
     )
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """Read what `write_csv` wrote."""
+    try:
+        table = pd.read_csv(path, float_precision="round_trip")
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from None
+    for name in table.select_dtypes(include="str"):
+        table[name] = table[name].map(unguarded)
+    return table

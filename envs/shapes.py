@@ -1,6 +1,7 @@
 """Things to look at: PyBullet bodies that have no collision shape."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def lathe(
     angles = np.linspace(0, 2 * np.pi, sides + 1)
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
     vertices, normals, indices = [], [], []
-    for band, (low, high) in enumerate(zip(profile, profile[1:], strict=False)):
+    for band, (low, high) in enumerate(pairwise(profile)):
         outward, upward = high[1] - low[1], low[0] - high[0]
         normal = np.column_stack([ring * outward, np.full(sides + 1, upward)])
         for radius, height in low, high:

@@ -1,0 +1,183 @@
+"""Scenario files: TOML in, a validated scenario out, and back."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import tomli_w
+
+from bgswitch.common.errors import InputError, suggestion, unknown
+from bgswitch.scenarios.scenario import DEFAULT_SELECTOR, Scenario
+from bgswitch.selection import Selector, find_selector, selector_names
+from bgswitch.selection.registry import selector_class
+
+BUILT_IN = Path(__file__).with_name("builtin")
+MAX_FILE_BYTES = 10_000_000
+MAX_KEY_DEPTH = 8
+TASKS = {
+    "foraging": "bgswitch.scenarios.foraging:ForagingScenario",
+    "stroop": "bgswitch.scenarios.stroop:StroopScenario",
+    "flanker": "bgswitch.scenarios.flanker:FlankerScenario",
+}
+
+
+def scenario_names() -> list[str]:
+    return sorted(file.stem for file in BUILT_IN.glob("*.toml"))
+
+
+def scenario_path(source: str | Path) -> Path:
+    """The file of a built-in scenario's name, or a user's own file."""
+    if str(source) in scenario_names():
+        return BUILT_IN / f"{source}.toml"
+    if not Path(source).is_file():
+        raise unknown("scenario or file", str(source), scenario_names())
+    return Path(source)
+
+
+def load_scenario(
+    source: str | Path,
+    settings: Mapping[str, Any] | Iterable[str] | None = None,
+    selector: str | Selector | None = None,
+    seed: int | None = None,
+) -> Scenario:
+    """A built-in scenario or a TOML file.
+
+    `settings` change keys, as {"needs.hunger": 0.5} or ["needs.hunger=0.5"]. `selector` is an
+    object, or what `--selector` takes; the file's parameters apply only to the one it names.
+    """
+    return build_scenario(read_table(scenario_path(source)), settings, selector, seed)
+
+
+def load_for_each(
+    source: str | Path, settings: Iterable[str], selectors: Iterable[str], seed: int | None
+) -> list[Scenario]:
+    """The scenario with each selector. A selector's setting applies to those that have it."""
+    found = [find_selector(selector) for selector in selectors]
+    changes = parse_settings(settings)
+    return [load_scenario(source, own_settings(changes, each, found), each, seed) for each in found]
+
+
+def own_settings(
+    settings: Mapping[str, Any], selector: Selector, among: Iterable[Selector]
+) -> dict[str, Any]:
+    """`settings`, less those of parameters that only the other selectors have."""
+    others = {name for other in among for name, _ in other} - dict(selector).keys()
+    foreign = {f"selector.{name}" for name in others}
+    return {key: value for key, value in settings.items() if key not in foreign}
+
+
+def build_scenario(
+    table: Mapping[str, Any],
+    settings: Mapping[str, Any] | Iterable[str] | None = None,
+    selector: str | Selector | None = None,
+    seed: int | None = None,
+) -> Scenario:
+    """`load_scenario`, from a file's content."""
+    values = deepcopy(dict(table))
+    changes = dict(settings) if isinstance(settings, Mapping) else parse_settings(settings or ())
+    given = find_selector(selector) if isinstance(selector, str) else selector
+    values["selector"] = _selector_table(values.get("selector", DEFAULT_SELECTOR))
+    for key in "selector", "selector.name":
+        if key in changes:
+            asked = _selector_table(changes.pop(key))
+            given = _selector_kind(asked.pop("name")).parse(asked, "selector.")
+    if given is not None:
+        same = values["selector"]["name"] == given.name
+        stated = {name: getattr(given, name) for name in given.model_fields_set}
+        values["selector"] = {**(values["selector"] if same else {}), **stated, "name": given.name}
+    for key, value in changes.items():
+        _assign(values, key, value)
+    name = values["selector"].pop("name")
+    kind = _selector_kind(name) if given is None else type(given)
+    values["selector"] = kind.parse(values["selector"], "selector.")
+    if seed is not None:
+        values["seed"] = seed
+    return task_class(values).parse(values)
+
+
+def task_class(table: Mapping[str, Any]) -> type[Scenario]:
+    task = str(table.get("task", "foraging"))
+    if task not in TASKS:
+        raise unknown("task", task, TASKS)
+    return resolve_name(TASKS[task])
+
+
+def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
+    """`KEY=VALUE` strings as a dict."""
+    parsed = {}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"A setting must be KEY=VALUE, not {setting!r}.")
+        parsed[key.strip()] = parse_value(text)
+    return parsed
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value. Words need no quotes, and `.5` and `True` mean what they seem to."""
+    text = text.strip()
+    spelt = text.lower() if text.lower() in ("true", "false") else text
+    try:
+        return tomllib.loads(f"value = {'0' * text.startswith('.')}{spelt}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"it is larger than {MAX_FILE_BYTES:,} bytes")
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _require_shallow(table, MAX_KEY_DEPTH)
+    except UnicodeDecodeError:
+        raise InputError(f"Cannot read {path}: save it as UTF-8 text.") from None
+    except RecursionError:
+        raise InputError(f"Cannot read {path}: it is nested too deeply.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path} as TOML: {error}") from None
+    return table
+
+
+def to_toml(scenario: Scenario) -> str:
+    """Every key, resolved: running this text repeats the run."""
+    table = scenario.model_dump(exclude_none=True)
+    first = {key: table[key] for key in Scenario.model_fields}
+    return tomli_w.dumps(first | table)
+
+
+def _require_shallow(value: Any, depth: int) -> None:
+    if depth < 0:
+        raise InputError(f"it is nested more than {MAX_KEY_DEPTH} deep")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _require_shallow(inner, depth - 1)
+
+
+def _selector_table(value: Any) -> dict[str, Any]:
+    table = {"name": DEFAULT_SELECTOR, **value} if isinstance(value, dict) else {"name": value}
+    if not isinstance(table["name"], str):
+        raise InputError(f"selector.name should be a selector's name, not {table['name']!r}.")
+    return table
+
+
+def _selector_kind(name: str) -> type[Selector]:
+    if name not in selector_names():
+        raise InputError(
+            f"There is no selector {name!r}. {suggestion(name, selector_names())} "
+            "A plug-in's file is given with --selector FILE.py:CLASS, never in a scenario."
+        )
+    return selector_class(name)
+
+
+def _assign(table: dict[str, Any], key: str, value: Any) -> None:
+    *path, last = key.split(".")
+    if len(path) >= MAX_KEY_DEPTH:
+        raise InputError(f"The key {key[:60]!r} is nested more than {MAX_KEY_DEPTH} deep.")
+    for name in path:
+        table = table.setdefault(name, {})
+        if not isinstance(table, dict):
+            raise InputError(f"There is no key {key!r}: {name} is not a table of keys.")
+    table[last] = value

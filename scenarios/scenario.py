@@ -1,0 +1,133 @@
+"""What every scenario has, and what the loop asks of a task."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, Self
+
+from pydantic import Field, InstanceOf, field_serializer, field_validator, model_validator
+
+from bgswitch.common.jit import Array
+from bgswitch.common.noise import MAX_SEED
+from bgswitch.common.output import FORMAT
+from bgswitch.common.parameters import Parameters, chosen, option
+from bgswitch.selection import Selector, Switch, make_selector
+from bgswitch.selection.registry import selector_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from bgswitch.scenarios.result import Result
+
+DEFAULT_SELECTOR = "basal-ganglia"
+MAX_CHANGES = 100_000
+Block = dict[str, Array]
+"""A stretch of trace: each value is (rows, batch, …), and `time` is each row's end."""
+
+
+class World(Protocol):
+    """A batch of episodes. Arrays in `recorded` are (batch, …) and are updated in place.
+
+    The trace gets one row of them every `steps_per_row` steps; a structured array gives it a
+    column for each field.
+    """
+
+    dt: float
+    steps_per_row: int
+    observation: Any
+    finished: bool
+    recorded: dict[str, Array]
+
+    def step(self, action: Array) -> None: ...
+    def close(self) -> None: ...
+
+
+class Agent(Protocol):
+    """`recorded` is as a world's, and holds at least `salience` and `gate`."""
+
+    switch: Switch
+    recorded: dict[str, Array]
+
+    def act(self, observation: Any) -> Array: ...
+
+
+class Meter(Protocol):
+    """Measures a run as it goes. `tables` are saved as CSV files, and may be asked for midway."""
+
+    def feed(self, block: Block) -> None: ...
+    def metrics(self) -> list[dict[str, Any]]:
+        """Flat numbers and words, for each lane."""
+
+    def tables(self) -> "dict[str, pd.DataFrame]": ...
+
+
+class Change(Parameters):
+    """Something done by hand in the middle of a run."""
+
+    at: float = chosen(0.0, 0, 1e9, "when", "s")
+    selector: dict[str, float] = Field({}, description="new values of the selector's parameters")
+    place: Literal["food", "water", "predator"] | None = option(None, "what to put down")
+    position: tuple[float, float] = option((0.0, 0.0), "where to put it")
+
+
+class Scenario(Parameters):
+    view: ClassVar[str]
+    """The dashboard that draws it, as "module:Class"."""
+
+    format: int = Field(FORMAT, ge=1, le=FORMAT, description="the file format's version")
+    task: str = option("foraging", "foraging, stroop or flanker")
+    title: Annotated[str, Field(max_length=200)] = option("", "shown on the video and the figure")
+    seed: int = Field(0, ge=0, le=MAX_SEED, description="the seed of everything random")
+    selector: InstanceOf[Selector] = Field(
+        default_factory=lambda: make_selector(DEFAULT_SELECTOR),
+        description="a table with the selector's `name` and any of its parameters",
+    )
+    changes: Annotated[tuple[Change, ...], Field(max_length=MAX_CHANGES)] = option(
+        (), "what was done by hand, in order of time"
+    )
+
+    @property
+    def longest(self) -> float:
+        """The most simulated time that a run can take, in seconds."""
+        raise NotImplementedError
+
+    def make_world(self, seeds: Sequence[int]) -> World:
+        raise NotImplementedError
+
+    def make_agent(self, world: Any, selectors: Sequence[Selector], seeds: Sequence[int]) -> Agent:
+        raise NotImplementedError
+
+    def make_meter(self, world: Any, agent: Any) -> Meter:
+        raise NotImplementedError
+
+    def figure(self, result: "Result") -> "Figure":
+        raise NotImplementedError
+
+    def placing_fault(self, change: Change) -> str:
+        """Why this change cannot put its thing down; empty if it can."""
+        return "is possible only in foraging"
+
+    def selector_at(self, time: float) -> Selector:
+        """The selector with the changes made before `time`."""
+        values: dict[str, float] = {}
+        for change in self.changes:
+            values |= change.selector if change.at < time else {}
+        return self.selector.but(**values) if values else self.selector
+
+    @field_serializer("selector")
+    def _selector_as_table(self, selector: Selector) -> dict[str, Any]:
+        return selector_table(selector)
+
+    @field_validator("changes")
+    @classmethod
+    def _in_order(cls, changes: tuple[Change, ...]) -> tuple[Change, ...]:
+        return tuple(sorted(changes, key=lambda change: change.at))
+
+    @model_validator(mode="after")
+    def _changes_are_possible(self) -> Self:
+        for number, change in enumerate(self.changes, 1):
+            values: Mapping[str, Any] = {**dict(self.selector), **change.selector}
+            self.selector.parse(values, f"changes[{number}].selector.")
+            if change.place and (fault := self.placing_fault(change)):
+                where = f"{change.place} at {list(change.position)}"
+                raise ValueError(f"changes[{number}]: placing {where} {fault}.")
+        return self

@@ -1,0 +1,58 @@
+"""One robot's run, with its trace kept."""
+
+import math
+
+from bgswitch.common.progress import progress
+from bgswitch.scenarios.loop import Loop
+from bgswitch.scenarios.result import Result
+from bgswitch.scenarios.scenario import Change, Scenario
+from bgswitch.scenarios.trace import Trace
+from bgswitch.selection import Selector
+
+
+class Session:
+    """A run that can be advanced bit by bit, and changed on the way."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.loop = Loop(scenario, [scenario.seed], signals=True)
+        self.trace = Trace()
+
+    @property
+    def finished(self) -> bool:
+        return self.loop.world.finished
+
+    def advance(self, rows: int | None = None) -> None:
+        for block in self.loop.blocks(rows):
+            self.trace.append(block)
+
+    def change(self, **what: object) -> None:
+        """Make a `Change` now, and add it to the scenario, so that running that repeats it."""
+        change = Change.parse({"at": self.loop.time, **what})
+        self.scenario = self.scenario.but(changes=(*self.scenario.changes, change))
+        self.loop.apply(change)
+
+    def result(self) -> Result:
+        meter = self.loop.meter
+        return Result(self.scenario, meter.metrics()[0], meter.tables(), self.trace)
+
+    def close(self) -> None:
+        self.loop.world.close()
+
+
+def run(
+    scenario: Scenario, seed: int | None = None, selector: Selector | None = None, label: str = ""
+) -> Result:
+    """Run to the end. `seed` and `selector` replace the scenario's; `label` shows progress."""
+    given = {"seed": seed, "selector": selector}
+    session = Session(
+        scenario.but(**{key: value for key, value in given.items() if value is not None})
+    )
+    try:
+        rows = session.loop.block_rows
+        for _ in progress(range(math.ceil(scenario.longest / session.loop.row_dt / rows)), label):
+            session.advance(rows)
+        session.advance()
+        return session.result()
+    finally:
+        session.close()

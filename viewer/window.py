@@ -1,0 +1,31 @@
+"""Opening a window, for the commands that need a display."""
+
+import os
+
+import pygame
+
+from bgswitch.common.errors import InputError
+
+
+def open_window(title: str, size: tuple[int, int] = (1280, 720)) -> pygame.Surface:
+    """A resizable window. After a resize, `pygame.display.get_surface()` has the new size."""
+    os.environ.setdefault("XDG_RUNTIME_DIR", "")  # or the search for Wayland prints an error
+    try:
+        pygame.display.init()
+        # SDL falls back on a driver that shows nothing, which is right only if it was asked for.
+        hidden = pygame.display.get_driver() in ("offscreen", "dummy")
+        if hidden and "SDL_VIDEODRIVER" not in os.environ:
+            raise pygame.error
+    except pygame.error:
+        raise InputError(
+            "There is no display to open a window on. `bgswitch run` makes a video without one."
+        ) from None
+    pygame.font.init()
+    pygame.display.set_caption(title)
+    return pygame.display.set_mode(size, pygame.RESIZABLE)
+
+
+def wants_to_close(event: pygame.Event) -> bool:
+    return event.type == pygame.QUIT or (
+        event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+    )

@@ -27,6 +27,8 @@ CONGRUENCY_WORDS = {
     **dict.fromkeys(("neutral", "neut", "neu", "n"), "neutral"),
 }
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
+# A mark before three digits is surely for thousands if it is a space, or the other mark follows.
+_THOUSANDS = re.compile(r"(?<=\d)(\s(?=\d{3}\b)|,(?=\d{3}\.)|\.(?=\d{3},))")
 _GROUPED = re.compile(r"[1-9]\d?[.,]\d{3}")
 
 
@@ -74,7 +76,7 @@ def reaction_times(cells: pd.Series) -> pd.Series:
     times = pd.to_numeric(cells, errors="coerce").astype(float)
     odd = times.isna()
     # PsychoPy writes a list when it stores all keys.
-    texts = each(cells[odd], lambda text: key(text.strip().strip("[]")))
+    texts = each(cells[odd], lambda text: key(_THOUSANDS.sub("", text.strip(" []"))))
     times[odd] = pd.to_numeric(texts, errors="coerce")
     unread = (texts != "") & times[odd].isna()
     refuse(cells, unread, "which is not a plain number. Empty the cell if there was no response.")

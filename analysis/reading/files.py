@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def read_table(path: Path, layout: Layout) -> pd.DataFrame:
     try:
         content = _content(path)
         if suffix in WORKBOOKS:
-            return _under_header(_workbook(content, layout.sheet), layout)
+            return _under_header(_workbook(content, layout), layout)
         text = content.decode(layout.encoding or json.detect_encoding(content))
         if suffix in (".json", ".jsonl", ".ndjson"):
             return _records(text, one_per_line=suffix != ".json")
@@ -61,7 +62,8 @@ def _within(what: str, count: int, limit: int) -> None:
         raise InputError(f"It has more than {limit:,} {what}, which is the limit. Split it.")
 
 
-def _workbook(content: bytes, sheet: str | None) -> pd.DataFrame:
+def _workbook(content: bytes, layout: Layout) -> pd.DataFrame:
+    sheet = layout.sheet
     if zipfile.is_zipfile(io.BytesIO(content)):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
         _within("bytes when unpacked", sum(part.file_size for part in parts), MAX_BYTES)
@@ -70,6 +72,12 @@ def _workbook(content: bytes, sheet: str | None) -> pd.DataFrame:
         raise unknown("sheet", sheet, book.sheet_names)
     sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
     filled = [each for each in sheets if each.height > 1]
+    with_rt = [
+        each
+        for each in filled
+        if any(_names_rt(map(_text, row), layout) for row in each.to_python(nrows=HEAD))
+    ]
+    filled = with_rt or filled
     if len(filled) > 1:
         names = ", ".join(repr(each.name) for each in filled)
         raise InputError(f"It has several sheets: {names}. Choose one with --sheet.")
@@ -149,11 +157,9 @@ def _under_header(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
         raise InputError("It is empty.")
     filled = {number: sum(map(bool, row)) for number, row in head.items()}
     wide = [number for number in head if filled[number] > max(filled.values()) / 2]
-    wanted = re.compile(re.escape(folded(layout.rt))) if layout.rt else RT_NAME
-    with_rt = [n for n in wide if any(wanted.fullmatch(folded(cell)) for cell in head[n])]
-    number = (with_rt or wide)[0]
+    number = next((n for n in wide if _names_rt(head[n], layout)), wide[0])
     names = head[number]
-    if any(map(is_number, names)) and not any(RT_NAME.fullmatch(folded(name)) for name in names):
+    if any(map(is_number, names)) and not _names_rt(names, Layout()):
         raise InputError(
             f"It seems to have no header: row {number} is {' '.join(names)[:80]!r}. Give "
             "--no-header, and name columns by their number from 1, as in --rt 3."
@@ -170,6 +176,11 @@ def _under_header(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     # Files that were joined repeat their header.
     alike = body[body.iloc[:, -1] == names[named - 1]]
     return body.drop(alike.index[alike.eq(names[:named]).sum(axis=1) >= max(2, named - 1)])
+
+
+def _names_rt(row: Iterable[str], layout: Layout) -> bool:
+    wanted = re.compile(re.escape(folded(layout.rt))) if layout.rt else RT_NAME
+    return any(wanted.fullmatch(folded(cell)) for cell in row)
 
 
 def _distinct(names: list[str]) -> list[str]:

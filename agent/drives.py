@@ -19,12 +19,13 @@ class Drives(Parameters):
     search: float = chosen(
         0.8, 0, 1, "share of a need that urges exploring, if its trough is unseen"
     )
-    contentment: float = chosen(0.3, 0, NEED_CEILING, "salience of rest when there is no need")
+    contentment: float = chosen(0.6, 0, NEED_CEILING, "salience of rest when there is no need")
+    sated: float = chosen(0.35, 0.01, 1, "the larger need at which the salience of rest is 0")
     alarm_distance: float = chosen(2.0, 0, 100, "a threat this near has its full salience", "m")
     safe_distance: float = chosen(2.0, 0.01, 100, "how much further off its salience is 0", "m")
 
     def arguments(self) -> tuple[float, ...]:
-        return self.pull, self.search, self.contentment, self.alarm_distance, self.safe_distance
+        return tuple(float(value) for _, value in self)
 
 
 @helper
@@ -36,7 +37,7 @@ def _appetite(senses: Array, need: int, trough: int, pull: float) -> float:
 @kernel
 def feel(drives: Any, observation: Array, salience: Array) -> None:
     """Fill `salience` (batch, behaviours). `drives` is `Drives.arguments()`."""
-    pull, search, contentment, alarm_distance, safe_distance = drives
+    pull, search, contentment, sated, alarm_distance, safe_distance = drives
     for lane in range(len(observation)):
         senses = observation[lane]
         unmet = max(
@@ -47,4 +48,4 @@ def feel(drives: Any, observation: Array, salience: Array) -> None:
         salience[lane, DRINK] = _appetite(senses, THIRST, WATER, pull)
         salience[lane, FLEE] = senses[THREAT + SIZE] * clip(1 - beyond, 0.0, 1.0)
         salience[lane, EXPLORE] = NEED_CEILING * search * unmet
-        salience[lane, REST] = contentment * (1 - max(senses[HUNGER], senses[THIRST]))
+        salience[lane, REST] = contentment * max(1 - max(senses[HUNGER], senses[THIRST]) / sated, 0)

@@ -11,8 +11,8 @@ from bgswitch.common.noise import Seed, streams
 from bgswitch.selection.selector import Selector
 from bgswitch.selection.switch import Switch
 
-# parameters (batch, fields), state (batch, rows, channels), streams, gate, marks, scratch
-Arrays = tuple[Array, Array, Array, Array, Array, Array]
+# parameters (batch, fields), state (batch, rows, channels), streams, gate, marks, any scratch
+Arrays = tuple[Array, ...]
 Kernel = Callable[[Arrays, Array, int, float, int], None]
 
 
@@ -35,8 +35,8 @@ class CompiledSelector(Selector):
     def rest(self, channels: int, dt: float) -> Array:
         return np.zeros((len(self.rows), channels))
 
-    def scratch(self, channels: int) -> Array:
-        return np.zeros((0, 0), self.dtype)
+    def scratch(self, channels: int) -> tuple[Array, ...]:
+        return ()
 
     @classmethod
     def show(cls, state: Array, parameters: Array) -> dict[str, Array]:
@@ -84,7 +84,7 @@ class CompiledSwitch(Switch):
             streams(seed, len(selectors), *purpose),
             self.gate,
             self._marks,
-            self.selector.scratch(channels),
+            *self.selector.scratch(channels),
         )
 
     def snapshot(self) -> Array:

@@ -66,7 +66,7 @@ def drive(
     dt: float,
     responses: int,
 ) -> None:
-    parameters, state, streams, gate, marks, _ = arrays
+    parameters, state, streams, gate, marks = arrays
     for lane in range(len(state)):
         if responses and marks[CHOICE, lane] >= 0:
             continue

@@ -1,8 +1,8 @@
 """Steps a batch of basal ganglia circuits in tiles, with the lanes innermost for SIMD.
 
-A tile's scratch has one line for each channel, and a last line for parameters and sums. A line
-is a run of slots, each `TILE` lanes wide. Slots stand at constant offsets, which is what lets
-the compiler see that they never overlap, and vectorise.
+A tile has `lines`, one for each channel, and one more line, `p`, for parameters and sums. A line
+is a run of slots, each `TILE` lanes wide. The compiler vectorises only because slots stand at
+constant offsets and `p` is an array of its own: keep both so.
 """
 
 from collections.abc import Callable
@@ -21,13 +21,15 @@ from bgswitch.selection.switch import CHOICE, ELAPSED, NONE, SELECTED
 TILE = 64
 SLOTS = 48
 INPUT, SALIENCE = (SLOTS - 1) * TILE, (SLOTS - 2) * TILE  # in a channel's line
-LOWEST = (SLOTS - 1) * TILE  # in the last line
+LOWEST = (SLOTS - 1) * TILE  # in `p`
 ZERO, ONE = np.float32(0), np.float32(1)
 NOISE_STEP = 0.001  # s: noise is given as the SD of a sample this long, whatever dt is
 SETTLING = 3.0  # s
 
-Prepare = Callable[[Array, int, float], bool]  # (scratch, lanes, dt) -> a flag for `Step`
-Step = Callable[[Array, int, float, Array, bool], None]  # (scratch, lanes, dt, streams, flag)
+Prepare = Callable[[Array, int, float], bool]  # (p, lanes, dt) -> a flag for `Step`
+Step = Callable[
+    [Array, Array, int, float, Array, bool], None
+]  # (lines, p, lanes, dt, streams, flag)
 
 
 def lesion(nucleus: str) -> Any:
@@ -73,11 +75,8 @@ class Circuit(CompiledSelector):
     def rest(self, channels: int, dt: float) -> Array:
         return _settled(self._without("noise", "input_noise"), channels, dt)
 
-    def scratch(self, channels: int) -> Array:
-        # Over-allocate, so that every slot can start on a cache line.
-        size = (channels + 1) * (SLOTS * TILE + 16)
-        memory = np.zeros(size + 16, np.float32)
-        return memory[-memory.ctypes.data % 64 // 4 :][:size].reshape(channels + 1, -1)
+    def scratch(self, channels: int) -> tuple[Array, Array]:
+        return _aligned_lines(channels), _aligned_lines(1)[0]
 
     @classmethod
     def show(cls, state: Array, parameters: Array) -> dict[str, Array]:
@@ -93,6 +92,13 @@ class Circuit(CompiledSelector):
         return self.model_copy(update={name: 0.0 for name, _ in self if name.startswith(prefixes)})
 
 
+def _aligned_lines(count: int) -> Array:
+    """Every slot starts on a cache line, and the padding spreads lines over the cache's sets."""
+    size = count * (SLOTS * TILE + 16)
+    memory = np.zeros(size + 16, np.float32)
+    return memory[-memory.ctypes.data % 64 // 4 :][:size].reshape(count, -1)
+
+
 @lru_cache(maxsize=1024)
 def _settled(circuit: Circuit, channels: int, dt: float) -> Array:
     state = np.zeros((1, len(circuit.rows), channels), np.float32)
@@ -102,7 +108,7 @@ def _settled(circuit: Circuit, channels: int, dt: float) -> Array:
         np.ones((1, 4), np.uint64),
         np.zeros((1, channels)),
         np.full((3, 1), NONE),
-        circuit.scratch(channels),
+        *circuit.scratch(channels),
     )
     circuit.kernel()(arrays, np.zeros((1, 1, channels)), round(SETTLING / dt), dt, 0)
     return state[0]
@@ -122,25 +128,25 @@ def drive(
     dt: float,
     responses: int,
 ) -> None:
-    parameters, state, streams, _, marks, scratch = arrays
+    parameters, state, streams, _, marks, lines, p = arrays
     offset = np.float32(gpi_offset)
     for first in range(0, len(state), TILE):
         lanes = min(TILE, len(state) - first)
         racing = _undecided(marks, first, lanes) if responses else lanes
         if not racing:
             continue
-        noisy = _load(scratch, parameters, state, first, lanes)
-        flag = prepare(scratch, lanes, dt)
+        noisy = _load(lines, p, parameters, state, first, lanes)
+        flag = prepare(p, lanes, dt)
         tile_streams, steps, row = streams[first : first + lanes], 0, 0
         while racing and steps < len(salience) * hold:
             if steps % hold == 0:
                 row = steps // hold
-                _present(scratch, salience[row], first, lanes)
+                _present(lines, p, salience[row], first, lanes)
             if noisy:
-                _add_input_noise(scratch, lanes, dt, tile_streams)
-            step(scratch, lanes, dt, tile_streams, flag)
+                _add_input_noise(lines, p, lanes, dt, tile_streams)
+            step(lines, p, lanes, dt, tile_streams, flag)
             steps += 1
-            if responses and _any_at_criterion(scratch, offset, lanes):
+            if responses and _any_at_criterion(lines, p, offset, lanes):
                 racing -= _finish(arrays, offset, salience[row], first, lanes, responses, steps)
         _store(arrays, offset, salience[row], first, lanes, steps if responses else 0)
 
@@ -154,37 +160,37 @@ def _undecided(marks: Array, first: int, lanes: int) -> int:
 
 
 @helper
-def _load(scratch: Array, parameters: Array, state: Array, first: int, lanes: int) -> bool:
+def _load(lines: Array, p: Array, parameters: Array, state: Array, first: int, lanes: int) -> bool:
     """Copy a tile in. Returns whether any of its lanes has input noise."""
     noisy = False
     for lane in range(lanes):
         for field in range(parameters.shape[1]):
-            scratch[-1, field * TILE + lane] = parameters[first + lane, field]
-        noisy |= scratch[-1, P.input_noise + lane] > 0
+            p[field * TILE + lane] = parameters[first + lane, field]
+        noisy |= p[P.input_noise + lane] > 0
         for row in range(state.shape[1]):
             for channel in range(state.shape[2]):
-                scratch[channel, row * TILE + lane] = state[first + lane, row, channel]
+                lines[channel, row * TILE + lane] = state[first + lane, row, channel]
     return noisy
 
 
 @helper
-def _present(scratch: Array, salience: Array, first: int, lanes: int) -> None:
-    for channel in range(len(scratch) - 1):
-        line = scratch[channel]
+def _present(lines: Array, p: Array, salience: Array, first: int, lanes: int) -> None:
+    for channel in range(len(lines)):
+        line = lines[channel]
         for lane in range(lanes):
             value = salience[min(first + lane, len(salience) - 1), channel]
-            line[INPUT + lane] = line[SALIENCE + lane] = value * scratch[-1, P.gain + lane]
+            line[INPUT + lane] = line[SALIENCE + lane] = value * p[P.gain + lane]
 
 
 @helper
-def _add_input_noise(scratch: Array, lanes: int, dt: float, streams: Array) -> None:
+def _add_input_noise(lines: Array, p: Array, lanes: int, dt: float, streams: Array) -> None:
     scale = np.sqrt(NOISE_STEP / dt)
     for lane in range(lanes):
-        sd = scratch[-1, P.input_noise + lane] * scale
+        sd = p[P.input_noise + lane] * scale
         if sd > 0:
-            for channel in range(len(scratch) - 1):
+            for channel in range(len(lines)):
                 noise = sd * normal(streams[lane])
-                scratch[channel, INPUT + lane] = scratch[channel, SALIENCE + lane] + noise
+                lines[channel, INPUT + lane] = lines[channel, SALIENCE + lane] + noise
 
 
 @helper
@@ -193,12 +199,11 @@ def _gpi(line: Array, p: Array, offset: np.float32, lane: int) -> np.float32:
 
 
 @helper
-def _any_at_criterion(scratch: Array, offset: np.float32, lanes: int) -> bool:
-    p = scratch[-1]
+def _any_at_criterion(lines: Array, p: Array, offset: np.float32, lanes: int) -> bool:
     for lane in range(lanes):
         p[LOWEST + lane] = ONE
-    for channel in range(len(scratch) - 1):
-        line = scratch[channel]
+    for channel in range(len(lines)):
+        line = lines[channel]
         for lane in range(lanes):
             p[LOWEST + lane] = min(p[LOWEST + lane], _gpi(line, p, offset, lane))
     found = False
@@ -210,10 +215,10 @@ def _any_at_criterion(scratch: Array, offset: np.float32, lanes: int) -> bool:
 @helper
 def _select(arrays: Arrays, offset: np.float32, salience: Array, first: int, lane: int) -> int:
     """Update one lane's selection, and leave minus its GPi outputs in its gates."""
-    _, _, streams, gate, marks, scratch = arrays
-    p, index = scratch[-1], first + lane
+    _, _, streams, gate, marks, lines, p = arrays
+    index = first + lane
     for channel in range(gate.shape[1]):
-        gate[index, channel] = -_gpi(scratch[channel], p, offset, lane)
+        gate[index, channel] = -_gpi(lines[channel], p, offset, lane)
     inputs = salience[min(index, len(salience) - 1)]
     marks[SELECTED, index] = most_salient(
         gate[index], -p[P.criterion + lane], inputs, marks[SELECTED, index], streams[index]
@@ -232,7 +237,7 @@ def _finish(
     steps: int,
 ) -> int:
     """Record the choices that this step made, and return their number."""
-    marks, p, finished = arrays[4], arrays[5][-1], 0
+    marks, p, finished = arrays[4], arrays[6], 0
     for lane in range(lanes):
         if marks[CHOICE, first + lane] < 0 and p[LOWEST + lane] <= p[P.criterion + lane]:
             selected = _select(arrays, offset, salience, first, lane)
@@ -247,12 +252,12 @@ def _finish(
 def _store(
     arrays: Arrays, offset: np.float32, salience: Array, first: int, lanes: int, raced: int
 ) -> None:
-    parameters, state, _, gate, marks, scratch = arrays
+    parameters, state, _, gate, marks, lines, _ = arrays
     for lane in range(lanes):
         index = first + lane
         for row in range(state.shape[1]):
             for channel in range(state.shape[2]):
-                state[index, row, channel] = scratch[channel, row * TILE + lane]
+                state[index, row, channel] = lines[channel, row * TILE + lane]
         _select(arrays, offset, salience, first, lane)
         for channel in range(gate.shape[1]):
             gate[index, channel] = max(0.0, 1 + gate[index, channel] / parameters[index, -1])

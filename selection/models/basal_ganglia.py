@@ -94,8 +94,9 @@ _TINY = np.float32(1e-20)  # keeps a decaying unit from the slow subnormal numbe
 
 @helper
 def _emit(line: Array, p: Array, lane: int, unit: int, offset: np.float32, lesion: int) -> None:
-    output = clip(line[unit + lane] - offset, ZERO, ONE)
-    line[OUTPUT + unit + lane] = output * (ONE - p[lesion + lane])
+    # Unsigned indices drop the check for negative ones, which stops this loop from vectorising.
+    output = clip(line[np.uintp(unit + lane)] - offset, ZERO, ONE)
+    line[np.uintp(OUTPUT + unit + lane)] = output * (ONE - p[np.uintp(lesion + lane)])
 
 
 @helper
@@ -104,9 +105,9 @@ def _follow(line: Array, p: Array, lane: int, unit: int, target: np.float32) -> 
 
 
 @helper
-def _prepare(scratch: Array, lanes: int, dt: float) -> bool:
+def _prepare(p: Array, lanes: int, dt: float) -> bool:
     """Once for each tile. Returns whether any lane needs `_add_noise`."""
-    p, noisy = scratch[-1], False
+    noisy = False
     for lane in range(lanes):
         p[PULL + lane] = -np.expm1(-p[P.rate + lane] * dt)
         noisy |= p[P.noise + lane] > 0
@@ -114,21 +115,21 @@ def _prepare(scratch: Array, lanes: int, dt: float) -> bool:
 
 
 @helper
-def _add_noise(scratch: Array, lanes: int, dt: float, streams: Array) -> None:
+def _add_noise(lines: Array, p: Array, lanes: int, dt: float, streams: Array) -> None:
     for lane in range(lanes):
-        sd = scratch[-1, P.noise + lane] * np.sqrt(NOISE_STEP / dt)
+        sd = p[P.noise + lane] * np.sqrt(NOISE_STEP / dt)
         if sd > 0:
-            for channel in range(len(scratch) - 1):
+            for channel in range(len(lines)):
                 for unit in range(OUTPUT, 2 * OUTPUT, TILE):
-                    scratch[channel, unit + lane] += sd * normal(streams[lane])
+                    lines[channel, unit + lane] += sd * normal(streams[lane])
 
 
 @helper
-def _step(scratch: Array, lanes: int, dt: float, streams: Array, noisy: bool) -> None:
+def _step(lines: Array, p: Array, lanes: int, dt: float, streams: Array, noisy: bool) -> None:
     """All nuclei move together, from the outputs of the step before."""
-    p, channels = scratch[-1], len(scratch) - 1
+    channels = len(lines)
     for channel in range(channels):
-        line = scratch[channel]
+        line = lines[channel]
         for lane in range(lanes):
             _emit(line, p, lane, A.gpi, _OFFSET.gpi, P.lesion_gpi)
             _emit(line, p, lane, A.d1, _OFFSET.d1, P.lesion_d1)
@@ -139,16 +140,16 @@ def _step(scratch: Array, lanes: int, dt: float, streams: Array, noisy: bool) ->
             _emit(line, p, lane, A.vl, _OFFSET.vl, P.lesion_vl)
             _emit(line, p, lane, A.trn, _OFFSET.trn, P.lesion_trn)
     if noisy:
-        _add_noise(scratch, lanes, dt, streams)
+        _add_noise(lines, p, lanes, dt, streams)
     for lane in range(lanes):
         p[STN_SUM + lane] = p[TRN_SUM + lane] = ZERO
     for channel in range(channels):
-        line = scratch[channel]
+        line = lines[channel]
         for lane in range(lanes):
             p[STN_SUM + lane] += line[OUTPUT + A.stn + lane]
             p[TRN_SUM + lane] += line[OUTPUT + A.trn + lane]
     for channel in range(channels):
-        line = scratch[channel]
+        line = lines[channel]
         for lane in range(lanes):
             _update(line, p, lane)
 

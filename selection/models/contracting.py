@@ -72,18 +72,18 @@ def _follow(line: Array, at: int, target: Any, pull: Any, ceiling: Any) -> None:
 
 
 @helper
-def _prepare(scratch: Array, lanes: int, dt: float) -> bool:
+def _prepare(p: Array, lanes: int, dt: float) -> bool:
     return False
 
 
 @helper
-def _step(scratch: Array, lanes: int, dt: float, streams: Array, flag: bool) -> None:
-    p, channels = scratch[-1], len(scratch) - 1
+def _step(lines: Array, p: Array, lanes: int, dt: float, streams: Array, flag: bool) -> None:
+    channels = len(lines)
     for i in range(lanes):
         p[SALIENCE_SUM + i] = p[CTX_SUM + i] = p[GPE_SUM + i] = ZERO
         p[STN_SUM + i] = p[VL_SUM + i] = ZERO
     for channel in range(channels):
-        line = scratch[channel]
+        line = lines[channel]
         for i in range(lanes):
             p[SALIENCE_SUM + i] += line[INPUT + i]
             p[CTX_SUM + i] += _output(line, p, i, X.ctx, P.lesion_ctx)
@@ -91,7 +91,7 @@ def _step(scratch: Array, lanes: int, dt: float, streams: Array, flag: bool) -> 
             p[STN_SUM + i] += _output(line, p, i, X.stn, P.lesion_stn)
             p[VL_SUM + i] += _output(line, p, i, X.vl, P.lesion_vl)
     for channel in range(channels):
-        line = scratch[channel]
+        line = lines[channel]
         for i in range(lanes):
             _update(line, p, i, np.float32(dt))
 

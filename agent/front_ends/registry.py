@@ -26,4 +26,4 @@ def front_end_class(name: str) -> type[FrontEnd]:
 
 
 def make_front_end(name: str, /, **parameters: Any) -> FrontEnd:
-    return front_end_class(name).parse(parameters, "front_end.")
+    return front_end_class(name).parse(parameters, "agent.")

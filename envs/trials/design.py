@@ -1,7 +1,5 @@
 """What the Stroop and flanker designs share: a trial's timing, and the table of trials."""
 
-from typing import ClassVar
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -17,11 +15,11 @@ SCHEDULE = 7001  # keeps the order of trials apart from a seed's other uses
 class Timing(Parameters):
     """Fixation, a gap, the stimulus until a response or the deadline, then feedback."""
 
-    fixation: float = chosen(0.8, 0.01, 10, "how long the cross is shown", "s")
+    fixation: float = chosen(0.8, 0.02, 10, "how long the cross is shown", "s")
     gap: float = chosen(0.2, 0, 10, "blank screen between the cross and the stimulus", "s")
     exposure: float = chosen(0.0, 0, 60, "how long the stimulus stays; 0: until the response", "s")
     deadline: float = chosen(2.0, 0.05, 60, "time to respond, from the relevant part's onset", "s")
-    feedback: float = chosen(0.5, 0.01, 10, "how long the feedback is shown", "s")
+    feedback: float = chosen(0.5, 0.02, 10, "how long the feedback is shown", "s")
     pace: float = chosen(0.0, 0, 60, "least time from an onset to the next trial's start", "s")
 
     @property
@@ -32,13 +30,15 @@ class Timing(Parameters):
 class Design(Timing):
     """An experiment. Block 0 of its schedule, if there is one, is practice."""
 
-    tasks_offered: ClassVar[tuple[str, ...]]
-
     trials: int = chosen(96, 1, MAX_TRIALS, "number of trials, without practice")
     practice: int = chosen(0, 0, 1000, "number of practice trials")
 
     @property
     def responses(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    @property
+    def tasks_and_soas(self) -> tuple[tuple[str, ...], tuple[float, ...]]:
         raise NotImplementedError
 
     def schedule(self, seed: int = 0, participant: int = 1) -> pd.DataFrame:
@@ -79,14 +79,17 @@ def trial_table(
     return pd.DataFrame(columns, copy=False)
 
 
-def scored(trials: pd.DataFrame, choice: Array, rt: Array) -> pd.DataFrame:
-    """`trials` with what happened. `choice` is -1 and `rt` NaN where nothing did.
-
-    `rt` runs from the relevant part's onset. A response up to then is premature, never correct.
-    """
-    outcome = (choice != trials["target"].cat.codes.to_numpy()).astype(np.int8)
+def outcomes(target: Array, choice: Array, rt: Array) -> Array:
+    """Indices into `OUTCOMES`. A response up to the relevant part's onset is never correct."""
+    outcome = (choice != target).astype(np.int8)
     outcome[choice < 0] = OUTCOMES.index("omission")
     outcome[rt <= 0] = OUTCOMES.index("premature")
+    return outcome
+
+
+def scored(trials: pd.DataFrame, choice: Array, rt: Array) -> pd.DataFrame:
+    """`trials` with what happened. `choice` is -1 and `rt` NaN where nothing did."""
+    outcome = outcomes(trials["target"].cat.codes.to_numpy(), choice, rt)
     columns = {
         "response": _named(choice, tuple(trials["target"].cat.categories)),
         "correct": outcome == 0,

@@ -8,27 +8,25 @@ from pydantic import Field
 
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import seed_sequence
-from bgswitch.common.parameters import option, published
+from bgswitch.common.parameters import chosen, option, published
 from bgswitch.envs.trials.design import MAX_TRIALS, SCHEDULE, Design, even_blocks, trial_table
 from bgswitch.envs.trials.stimulus import DIRECTIONS, TASKS
 
 Share = Annotated[float, Field(ge=0, le=1)]
-PRACTICE_REPETITION = 0.5
+PRACTICE_REPETITION, BLOCK_LENGTH = 0.5, 40
 
 
 class FlankerDesign(Design):
     """Half the trials are congruent. Blocks differ in how often the congruency repeats."""
 
-    tasks_offered = ("flanker",)
-
-    fixation: float = published(0.8, 0.01, 10, "how long the cross is shown", "s")
+    fixation: float = published(0.8, 0.02, 10, "how long the cross is shown", "s")
     gap: float = published(0.2, 0, 10, "blank screen between the cross and the arrows", "s")
     exposure: float = published(0.2, 0, 60, "how long the arrows stay; 0: until the response", "s")
     deadline: float = published(1.5, 0.05, 60, "time to respond", "s")
     pace: float = published(2.0, 0, 60, "least time from an onset to the next trial's start", "s")
     trials: int = published(240, 1, MAX_TRIALS, "number of trials, without practice")
     practice: int = published(20, 0, 1000, "number of practice trials")
-    blocks: int = published(6, 1, 100_000, "number of blocks")
+    blocks: int | None = chosen(None, 1, 100_000, "number of blocks; unset: one for 40 trials")
     repetition: Annotated[tuple[Share, ...], Field(min_length=1, max_length=100)] = option(
         (0.3, 0.7), "shares of repetition, each for an equal run of blocks"
     )
@@ -37,11 +35,15 @@ class FlankerDesign(Design):
     def responses(self) -> tuple[str, ...]:
         return DIRECTIONS
 
+    @property
+    def tasks_and_soas(self) -> tuple[tuple[str, ...], tuple[float, ...]]:
+        return ("flanker",), (0.0,)
+
     def schedule(self, seed: int = 0, participant: int = 1) -> pd.DataFrame:
         """One participant's trials. Even-numbered participants get the shares in reverse."""
         rng = np.random.default_rng(seed_sequence(seed, SCHEDULE, participant))
         order = self.repetition if participant % 2 else self.repetition[::-1]
-        lengths = even_blocks(self.trials, self.blocks)
+        lengths = even_blocks(self.trials, self.blocks or -(-self.trials // BLOCK_LENGTH))
         shares = [order[block * len(order) // len(lengths)] for block in range(len(lengths))]
         sizes, shares = [self.practice, *lengths], [PRACTICE_REPETITION, *shares]
         blocks = [congruency_sequence(*block, rng) for block in zip(sizes, shares, strict=True)]

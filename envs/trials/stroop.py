@@ -21,8 +21,6 @@ SOME = Field(min_length=1, max_length=1000)
 class StroopDesign(Design):
     """Blocks of one task and one way to answer. In each, all conditions come equally often."""
 
-    tasks_offered = ("colour", "word")
-
     colours: int = chosen(2, 2, len(COLOURS), "number of colours")
     tasks: Annotated[tuple[Literal["colour", "word"], ...], SOME] = option(
         ("colour", "word"), "name the colour, read the word, or both in turn"
@@ -41,6 +39,10 @@ class StroopDesign(Design):
     @property
     def responses(self) -> tuple[str, ...]:
         return COLOURS[: self.colours]
+
+    @property
+    def tasks_and_soas(self) -> tuple[tuple[str, ...], tuple[float, ...]]:
+        return self.tasks, self.soas
 
     def schedule(self, seed: int = 0, participant: int = 1) -> pd.DataFrame:
         rng = np.random.default_rng(seed_sequence(seed, SCHEDULE, participant))

@@ -1,7 +1,7 @@
 """Parameters that carry their bounds, unit, meaning and source where they are declared."""
 
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self, get_args
 
 import numpy as np
@@ -80,6 +80,20 @@ class Parameters(BaseModel):
     @classmethod
     def tuning_ranges(cls) -> dict[str, Range]:
         return {name: span for name in cls.model_fields if (span := cls.notes(name).get("tune"))}
+
+    @classmethod
+    def within_ranges(cls, shares: Iterable[float]) -> dict[str, float]:
+        """Values at `shares`, 0 to 1, of the tuning ranges. A range above 0 is logarithmic."""
+        return {
+            name: float(
+                np.clip(
+                    low * (high / low) ** share if low > 0 else low + share * (high - low),
+                    low,
+                    high,
+                )
+            )
+            for (name, (low, high)), share in zip(cls.tuning_ranges().items(), shares, strict=True)
+        }
 
     @classmethod
     def summary(cls) -> str:

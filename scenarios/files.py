@@ -12,6 +12,7 @@ import tomli_w
 from bgswitch.common.errors import InputError, suggestion, unknown
 from bgswitch.scenarios.scenario import DEFAULT_SELECTOR, Scenario
 from bgswitch.selection import Selector, find_selector, selector_names
+from bgswitch.selection.registry import BUILT_IN as BUILT_IN_SELECTORS
 from bgswitch.selection.registry import selector_class
 
 BUILT_IN = Path(__file__).with_name("builtin")
@@ -77,7 +78,7 @@ def build_scenario(
 ) -> Scenario:
     """`load_scenario`, from a file's content."""
     values = deepcopy(dict(table))
-    changes = dict(settings) if isinstance(settings, Mapping) else parse_settings(settings or ())
+    changes = parse_settings(settings or ())
     given = find_selector(selector) if isinstance(selector, str) else selector
     values["selector"] = _selector_table(values.get("selector", DEFAULT_SELECTOR))
     for key in "selector", "selector.name":
@@ -105,8 +106,10 @@ def task_class(table: Mapping[str, Any]) -> type[Scenario]:
     return resolve_name(TASKS[task])
 
 
-def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
-    """`KEY=VALUE` strings as a dict."""
+def parse_settings(settings: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
+    """`KEY=VALUE` strings as a dict. A dict passes as it is."""
+    if isinstance(settings, Mapping):
+        return dict(settings)
     parsed = {}
     for setting in settings:
         key, equals, text = setting.partition("=")
@@ -164,7 +167,7 @@ def _selector_table(value: Any) -> dict[str, Any]:
 
 
 def _selector_kind(name: str) -> type[Selector]:
-    if name not in selector_names():
+    if name not in BUILT_IN_SELECTORS and name not in selector_names():
         raise InputError(
             f"There is no selector {name!r}. {suggestion(name, selector_names())} "
             "A plug-in's file is given with --selector FILE.py:CLASS, never in a scenario."

@@ -14,6 +14,7 @@ from bgswitch.envs.foraging.task import DT, TROUGH_RADIUS, ForagingTask
 from bgswitch.envs.foraging.world import ForagingWorld
 from bgswitch.scenarios.scenario import Change, Scenario
 from bgswitch.selection import Selector
+from bgswitch.selection.compiled import CompiledSelector
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,12 +26,22 @@ FIGURE_ROWS = 6000
 
 class ForagingScenario(ForagingTask, Scenario):
     view = "bgswitch.viewer.foraging_view:ForagingView"
+    headlines = (
+        *("survival_s", "fate", "well_being", "dithers_per_min", "interruption_s"),
+        *("idle_share", "mean_speed", "switches_per_min", "false_alarms"),
+    )
 
     agent: Drives = Drives()
 
     @property
     def longest(self) -> float:
         return self.duration
+
+    @property
+    def lanes(self) -> int:
+        # A plug-in's lanes share one generator, so a batch would change its noise.
+        batched = self.body == "kinematic" and isinstance(self.selector, CompiledSelector)
+        return 128 if batched else 1
 
     def make_world(self, seeds: Sequence[int]) -> ForagingWorld:
         return ForagingWorld(self, seeds)

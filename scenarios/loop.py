@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bgswitch.common.jit import Array
-from bgswitch.scenarios.scenario import Block, Change, Scenario
+from bgswitch.scenarios.scenario import Block, Change, Meter, Scenario
 from bgswitch.selection import Selector
 
 SIGNAL = "signal_"  # the prefix of the selector's signals among a trace's columns
@@ -48,6 +48,14 @@ class Loop:
             block = self._block(int(min(stop - self.rows, self.block_rows)))
             self.meter.feed(block)
             yield block
+
+    def finish(self) -> Meter:
+        """Run to the end without keeping the trace, and close the world."""
+        try:
+            deque(self.blocks(), maxlen=0)
+        finally:
+            self.world.close()
+        return self.meter
 
     def apply(self, change: Change) -> None:
         if change.selector:

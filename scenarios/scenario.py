@@ -72,6 +72,8 @@ class Change(Parameters):
 class Scenario(Parameters):
     view: ClassVar[str]
     """The dashboard that draws it, as "module:Class"."""
+    headlines: ClassVar[tuple[str, ...]] = ()
+    """The measures to print and to plot. With none, all are."""
 
     format: int = Field(FORMAT, ge=1, le=FORMAT, description="the file format's version")
     task: str = option("foraging", "foraging, stroop or flanker")
@@ -89,6 +91,11 @@ class Scenario(Parameters):
     def longest(self) -> float:
         """The most simulated time that a run can take, in seconds."""
         raise NotImplementedError
+
+    @property
+    def lanes(self) -> int:
+        """How many seeds are best run as one batch, each giving just what it gives alone."""
+        return 1
 
     def make_world(self, seeds: Sequence[int]) -> World:
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Independent jobs, spread over this machine's cores or over a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -46,11 +47,14 @@ class Workers:
 
         count = max(1, min(self.jobs or cpu_count(), len(jobs)))
         pool = Parallel(count, return_as="generator_unordered", batch_size=1)
-        yield from pool(delayed(_numbered)(work, *job) for job in enumerate(jobs))
+        try:
+            yield from pool(delayed(_numbered)(work, *job) for job in enumerate(jobs))
+        except BrokenExecutor:
+            raise OSError("A worker process was killed, perhaps for lack of memory.") from None
 
     def _on_cluster(self, work: Callable[..., Any], jobs: Sequence[Any]) -> Iterator[Any]:
         try:
-            from distributed import Client, as_completed
+            from distributed import Client, KilledWorker, as_completed
         except ImportError:
             raise InputError(
                 '--scheduler needs Dask. In the bgswitch folder, run: pip install ".[cluster]"'
@@ -62,7 +66,10 @@ class Workers:
         with client:
             futures = [client.submit(_numbered, work, *job, pure=False) for job in enumerate(jobs)]
             for future in as_completed(futures, loop=client.loop):
-                yield future.result()
+                try:
+                    yield future.result()
+                except (KilledWorker, CancelledError) as error:
+                    raise OSError(f"The cluster lost a job: {error}") from None
                 future.release()
 
 

@@ -30,8 +30,7 @@ def command(
         for number, result in enumerate(results, 1):
             result.save(staging / f"run-{number}")
         write_video(results, staging / "video.mp4", speed, "Rendering")
-        runs = [(result.scenario.selector.name, result.metrics) for result in results]
-        summaries = [{"selector": name, "metrics": metrics} for name, metrics in runs]
+        summaries = [{"selector": r.scenario.selector.name, "metrics": r.metrics} for r in results]
         write_json(staging / "comparison.json", {"simulated": True, "runs": summaries})
-    print_metrics(runs)
+    print_metrics(*results)
     print(f"Saved in {folder}")

@@ -29,5 +29,5 @@ def command(
             from bgswitch.viewer.video import write_video
 
             write_video(result, staging / "video.mp4", speed, "Rendering")
-    print_metrics([(loaded.selector.name, result.metrics)])
+    print_metrics(result)
     print(f"Saved in {folder}")

@@ -1,0 +1,103 @@
+"""What the report calls each measure, and what each test asks."""
+
+LABELS = {
+    "well_being": "well-being",
+    "survived": "survived",
+    "dithers_per_min": "dithers a minute",
+    "switches_per_min": "switches a minute",
+    "interruption_s": "interruption (s)",
+    "interruption_high_need_s": "at high need (s)",
+    "false_alarm_rate": "false alarms a whim",
+    "idle_share": "time doing nothing",
+    "vigour": "vigour",
+    "unclean_share": "time distorted or multiple",
+    "floor": "floor",
+    "switching_time_s": "switching time (s)",
+    "latency_s": "time to the new gate (s)",
+    "clean_share": "clean",
+    "distorted_share": "distorted",
+    "multiple_share": "multiple",
+    "none_share": "none",
+    "lead_needed": "lead needed",
+    "after_short_bout_s": "delay after 1 s (s)",
+    "after_long_bout_s": "delay after 10 s (s)",
+    "stronger_share": "time on the stronger",
+    "r_squared": "R²",
+    "exponent": "exponent",
+    "six_condition_r": "correlation with people",
+    "six_condition_errors": "errors",
+    "six_condition_omissions": "omissions",
+    "long_soa_wrong": "wrong at long leads",
+}
+SCORECARD = ("survived", "dithers_per_min", "interruption_s", "false_alarm_rate", "idle_share")
+
+TESTS = {  # title, question, measures
+    "buridan": (
+        "Buridan's ass",
+        "Two troughs, equal needs, and nothing but the selector to make a meal last.",
+        ("dithers_per_min", "survived", "switches_per_min", "idle_share"),
+    ),
+    "predator": (
+        "A predator at mealtime",
+        "The time from seeing the predator to fleeing, as each episode's median. A miss counts as "
+        "the whole time for which the predator was there.",
+        ("interruption_s", "survived", "interruption_high_need_s", "idle_share"),
+    ),
+    "whims": (
+        "Whims",
+        "Brief, weak glimpses of danger. Fleeing from one is a false alarm.",
+        ("false_alarm_rate", "well_being", "survived"),
+    ),
+    "foraging": (
+        "Foraging",
+        "Needs, obstacles, the predator and whims together.",
+        ("well_being", "survived", "switches_per_min", "idle_share"),
+    ),
+    "floor": (
+        "A floor",
+        "The least lone salience at which anything is chosen within 5 s. At 0 there is no floor: "
+        "the selector acts on nothing.",
+        ("floor",),
+    ),
+    "switching": (
+        "Switching time",
+        "After 2 s at (0.5, 0) the saliences become (0.2, 0.7). Switching time runs from the old "
+        "gate leaving full to the new one reaching it, to within 2 ms.",
+        ("switching_time_s", "latency_s"),
+    ),
+    "distortion": (
+        "Distortion",
+        "The state of the switch 2 s from rest, over all pairs of two saliences, and the share of "
+        "that map in each state. The maps are for default parameters.",
+        ("clean_share", "distorted_share", "multiple_share", "none_share"),
+    ),
+    "hysteresis": (
+        "Hysteresis",
+        "The lead that a challenger needs to hold the switch 2 s later, against a 2 s bout at 0.5. "
+        "Leads are 0.01 apart.",
+        ("lead_needed",),
+    ),
+    "interruption": (
+        "Interruption after a short and a long bout",
+        "A salience of 1 joins an incumbent of 0.5. A miss counts as 5 s.",
+        ("after_short_bout_s", "after_long_bout_s"),
+    ),
+    "noise": (
+        "Noise",
+        "Saliences of 0.6 and 0.5, each with Gaussian noise of SD 0.1 that is new every 20 ms.",
+        ("switches_per_min", "stronger_share"),
+    ),
+    "pieron": (
+        "Piéron's law",
+        "How well time = floor + scale × salience^−exponent fits the time to choose a lone "
+        "salience from 0.3 to 1. A selector whose time does not vary has no fit.",
+        ("r_squared", "exponent"),
+    ),
+    "stroop": (
+        "The Stroop task",
+        "Each selector behind Model 1's front end: the correlation of its six mean times with "
+        "people's, and its wrong responses when the word leads the colour by 1 to 2 s. Tuning was "
+        "for foraging, not for this.",
+        ("six_condition_r", "long_soa_wrong", "six_condition_errors", "six_condition_omissions"),
+    ),
+}

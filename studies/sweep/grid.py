@@ -1,0 +1,109 @@
+"""A sweep's definition: every scenario in it, checked before any is run."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from bgswitch.common.errors import InputError, require_range
+from bgswitch.common.noise import MAX_SEED
+from bgswitch.scenarios import Scenario
+from bgswitch.scenarios.files import (
+    build_scenario,
+    own_settings,
+    parse_settings,
+    parse_value,
+    read_table,
+    scenario_path,
+)
+from bgswitch.selection import Selector, find_selector
+from bgswitch.selection.compiled import CompiledSelector
+
+MAX_POINTS, MAX_RUNS = 10_000, 1_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    keys: tuple[str, ...]
+    points: list[tuple[Any, ...]]
+    scenarios: list[Scenario]
+    """One for each point."""
+    seeds: range
+
+    def fingerprint(self) -> str:
+        """Differs between any two sweeps that could give different tables."""
+        digest = hashlib.sha256(
+            repr((version("bgswitch"), self.keys, self.points, self.seeds)).encode()
+        )
+        for scenario in self.scenarios:
+            digest.update(scenario.model_dump_json().encode())
+        for code in sorted({_code(type(scenario.selector)) for scenario in self.scenarios}):
+            digest.update(code)
+        return digest.hexdigest()
+
+
+def make_grid(
+    source: str | Path,
+    vary: Mapping[str, Sequence[Any]] | Iterable[str],
+    seeds: int = 1,
+    settings: Mapping[str, Any] | Iterable[str] = (),
+    selectors: Sequence[str | Selector] = (),
+    first_seed: int | None = None,
+) -> Grid:
+    """`vary` is {"key": values} or ["key=A,B,C"]. Several `selectors` make one more axis."""
+    axes = dict(vary) if isinstance(vary, Mapping) else _parse_axes(vary)
+    fixed = parse_settings(settings)
+    for key in "selector", "selector.name":
+        if key in axes and selectors:
+            raise InputError(f"Give the selectors by --selector or by --vary {key}, not by both.")
+        selectors = [str(name) for name in axes.pop(key, ())] or selectors
+    for key, values in axes.items():
+        if key == "seed" or key in fixed:
+            raise InputError(
+                f"{key} cannot be varied: {'--seeds' if key == 'seed' else '--set'} sets it."
+            )
+        if len(set(map(repr, values))) != len(values) or not len(values):
+            raise InputError(f"The values of {key} must differ, and there must be some: {values}.")
+    count = math.prod(map(len, axes.values())) * max(len(selectors), 1)
+    require_range("The number of points in the grid", count, 1, MAX_POINTS)
+    require_range("--seeds", seeds, 1, MAX_RUNS // count)
+
+    table = read_table(scenario_path(source))
+    found = [find_selector(each) if isinstance(each, str) else each for each in selectors]
+    labels = [each if isinstance(each, str) else each.name for each in selectors]
+    named = len(found) > 1
+    points, scenarios = [], []
+    for label, selector in list(zip(labels, found, strict=True)) or [("", None)]:
+        for values in product(*axes.values()):
+            changes = fixed | dict(zip(axes, values, strict=True))
+            own = own_settings(changes, selector, found) if selector else changes
+            scenarios.append(build_scenario(table, own, selector, first_seed))
+            points.append((label,) * named + values)
+    first = scenarios[0].seed
+    require_range("The last seed", first + seeds - 1, 0, MAX_SEED)
+    return Grid(("selector",) * named + tuple(axes), points, scenarios, range(first, first + seeds))
+
+
+def _parse_axes(vary: Iterable[str]) -> dict[str, Sequence[Any]]:
+    axes: dict[str, Sequence[Any]] = {}
+    for text in vary:
+        key, _, listed = (part.strip() for part in text.partition("="))
+        if not key or not listed or key in axes:
+            raise InputError(f"--vary takes KEY=A,B,C, once for each key, not {text!r}.")
+        as_array = parse_value(f"[{listed}]")
+        axes[key] = (
+            as_array if isinstance(as_array, list) else list(map(parse_value, listed.split(",")))
+        )
+    return axes
+
+
+def _code(kind: type[Selector]) -> bytes:
+    """A plug-in's file, so that an edited one is a different sweep."""
+    if issubclass(kind, CompiledSelector):
+        return b""
+    file = Path(kind.step.__code__.co_filename)
+    return file.read_bytes() if file.is_file() else kind.step.__code__.co_code

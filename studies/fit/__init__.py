@@ -1,0 +1,1 @@
+"""Fitting models of control, and selectors, to reaction times."""

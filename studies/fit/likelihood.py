@@ -1,0 +1,121 @@
+"""From a selector's simulated decisions to the likelihood of people's choices and RTs.
+
+An RT is a decision time plus a Gaussian non-decision time. On a lapse, the decision starts late,
+by an exponential delay. On a miss there is no response. These need no new simulation, so each
+participant gets the best of a whole grid of them.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_ndtr, ndtr
+
+from bgswitch.common.jit import Array
+
+TICK = 0.01  # s: decision times are counted in steps of this
+NON_DECISION = np.arange(0, 0.805, 0.01)
+NON_DECISION_SD = np.array([0.01, 0.02, 0.035, 0.055, 0.08])
+LAPSE = np.array([0.002, 0.01, 0.03, 0.06, 0.1, 0.16])
+MISS = np.array([0.0005, 0.01, 0.04, 0.15])
+GRID = {"lapse": LAPSE, "non_decision": NON_DECISION, "non_decision_sd": NON_DECISION_SD}
+STRAY = 0.002  # share of trials that fall anywhere, so that no one trial can decide a fit
+LAPSE_DELAY = 1.5  # the mean delay, in median RTs
+EDGE_QUANTILES = (0.003, 0.01, 0.025, *np.arange(0.05, 0.96, 0.05), 0.975, 0.99, 0.997)
+HORIZON_RANGE = (1.5, 5.0)  # s: a decision that takes longer is an omission
+
+
+class Decisions(NamedTuple):
+    """(congruencies, trials). `time` is NaN if nothing was chosen after the onset and in time."""
+
+    correct: Array
+    time: Array
+
+
+@dataclass(frozen=True)
+class Bins:
+    """The cells in which trials are counted: congruency × (error, correct) × RT, and omissions."""
+
+    congruencies: tuple[str, ...]
+    edges: tuple[float, ...]
+    """Upper edges. The last is the deadline, or infinity."""
+    delay: float
+    horizon: float
+
+    @classmethod
+    def of(cls, trials: pd.DataFrame, deadline: float | None = None) -> Self:
+        last = deadline or np.inf
+        rt = trials["rt"][trials["rt"] <= last]
+        inner = np.unique(rt.quantile(np.array(EDGE_QUANTILES)).round(3))
+        horizon = min(float(np.clip(rt.quantile(0.995), *HORIZON_RANGE)), last)
+        present = tuple(sorted(trials["congruency"].unique()))
+        return cls(present, (*inner[inner < last], last), LAPSE_DELAY * rt.median(), horizon)
+
+    def count(self, trials: pd.DataFrame) -> Array:
+        """(congruencies, cells); the last cell holds the omissions."""
+        size = len(self.edges)
+        place = np.searchsorted(self.edges, trials["rt"])  # NaN sorts last
+        cell = np.where(place < size, trials["correct"].to_numpy(int) * size + place, 2 * size)
+        counts = np.zeros((len(self.congruencies), 2 * size + 1), np.float32)
+        np.add.at(counts, (pd.Index(self.congruencies).get_indexer(trials["congruency"]), cell), 1)
+        return counts
+
+    def log_likelihoods(self, decisions: Decisions, counts: Array) -> Array:
+        """(rows, settings) for counts (rows, congruencies, cells). `setting` names a column."""
+        prompt, late = _spreading(self)
+        ticks = len(prompt)
+        histogram = np.zeros((len(self.congruencies), 2, ticks), np.float32)
+        for row, (correct, time) in enumerate(zip(*decisions, strict=True)):
+            made = np.isfinite(time)
+            cell = correct[made] * ticks + np.rint(time[made] / TICK).astype(int)
+            histogram[row].flat = np.bincount(cell, minlength=2 * ticks) / len(time)
+        prompt, late = (
+            np.tensordot(histogram, each, 1).reshape(len(histogram), -1, each.shape[-1])
+            for each in (prompt, late)
+        )
+        lapse = LAPSE.astype(np.float32)[:, None]
+        answered = prompt[:, :, None] + lapse * (late - prompt)[:, :, None]
+        answered = answered.reshape(*prompt.shape[:2], -1) * (1 - STRAY) + STRAY / prompt.shape[1]
+        unanswered = (1 - answered.sum(1)).clip(0)
+        responses = counts[..., :-1].reshape(len(counts), -1)
+        scores = responses @ np.log(answered.reshape(responses.shape[1], -1))
+        miss = MISS.astype(np.float32)[:, None]
+        omissions = np.log(miss + (1 - miss) * unanswered[:, None]).reshape(len(unanswered), -1)
+        total = (counts[..., -1] @ omissions).reshape(len(counts), len(MISS), -1)
+        total += scores[:, None]
+        total += responses.sum(1)[:, None, None] * np.log1p(-miss)
+        return total.reshape(len(counts), -1)
+
+    def responses(
+        self, decisions: Decisions, values: dict[str, float], rng: np.random.Generator
+    ) -> pd.DataFrame:
+        """The trials of a simulated person who makes these decisions."""
+        time, shape = decisions.time, decisions.time.shape
+        rt = time + rng.normal(values["non_decision"], values["non_decision_sd"], shape)
+        rt += (rng.random(shape) < values["lapse"]) * rng.exponential(self.delay, shape)
+        rt[(rng.random(shape) < values["miss"]) | (rt > self.edges[-1]) | (rt <= 0)] = np.nan
+        correct = (decisions.correct & np.isfinite(rt)).ravel().astype(int)
+        congruency = np.repeat(self.congruencies, shape[1])
+        return pd.DataFrame({"congruency": congruency, "correct": correct, "rt": rt.ravel()})
+
+
+def setting(column: int) -> dict[str, float]:
+    grid = {"miss": MISS, **GRID}
+    places = np.unravel_index(column, [len(values) for values in grid.values()])
+    return {name: round(grid[name][at], 6) for name, at in zip(grid, places, strict=True)}
+
+
+@lru_cache(maxsize=2)
+def _spreading(bins: Bins) -> tuple[Array, Array]:
+    """P(RT bin | decision time), without and with a lapse: (ticks, bins, non-decision settings)."""
+    times = np.arange(round(bins.horizon / TICK) + 2) * TICK
+    edges = np.minimum(bins.edges, 1e6)
+    room = (edges - times[:, None])[..., None, None] - NON_DECISION[:, None]
+    z, ratio = room / NON_DECISION_SD, NON_DECISION_SD / bins.delay
+    prompt = ndtr(z)
+    late = prompt - np.exp(ratio**2 / 2 - z * ratio + log_ndtr(z - ratio))
+    shares = (np.diff(each, axis=1, prepend=0).round(12) for each in (prompt, late))
+    first, second = (x.reshape(len(times), len(edges), -1).astype(np.float32) for x in shares)
+    return first, second

@@ -70,7 +70,10 @@ def _workbook(content: bytes, layout: Layout) -> pd.DataFrame:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     if sheet is not None and sheet not in book.sheet_names:
         raise unknown("sheet", sheet, book.sheet_names)
-    sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
+    sheets = [
+        book.get_sheet_by_name(name, load_merged_cells=False)
+        for name in ([sheet] if sheet else book.sheet_names)
+    ]
     filled = [each for each in sheets if each.height > 1]
     with_rt = [
         each

@@ -92,7 +92,7 @@ def _in_blocks(trials: pd.DataFrame) -> pd.DataFrame:
 
 def _trimmed(trials: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
     outside = (trials["rt"] < layout.min_rt) | (trials["rt"] > layout.max_rt)
-    if outside.all():
+    if outside.any() and (outside | trials["rt"].isna()).all():
         raise InputError("No trial lies between --min-rt and --max-rt, which are in seconds.")
     if outside.any():
         notes.append(f"left out: {outside.sum():,} trials outside --min-rt and --max-rt")

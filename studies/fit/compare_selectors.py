@@ -14,7 +14,7 @@ from bgswitch.analysis.intervals import over_participants
 from bgswitch.common import palette
 from bgswitch.selection.registry import selector_table
 from bgswitch.studies.fit.blocks import folds
-from bgswitch.studies.fit.likelihood import GRID
+from bgswitch.studies.fit.likelihood import SETTINGS
 from bgswitch.studies.fit.results import Results, as_text
 from bgswitch.studies.fit.selectors import HALVES, Budget, SelectorFit, fit_selector
 from bgswitch.studies.fit.subject import Subject
@@ -90,7 +90,7 @@ def _saved(fit: SelectorFit) -> dict[str, Any]:
         return {"selector": selector_table(selector), "front_end": front}
 
     people = {
-        str(row["participant"]): tables(row) | {name: row[name] for name in (*GRID, "miss")}
+        str(row["participant"]): tables(row) | {name: row[name] for name in SETTINGS}
         for row in fit.participants.to_dict("records")
     }
     return {**tables(fit.group), "participants": people}

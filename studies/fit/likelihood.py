@@ -18,11 +18,11 @@ from bgswitch.common.jit import Array
 TICK = 0.01  # s: decision times are counted in steps of this
 NON_DECISION = np.arange(0, 0.805, 0.01)
 NON_DECISION_SD = np.array([0.01, 0.02, 0.035, 0.055, 0.08])
-LAPSE = np.array([0.002, 0.01, 0.03, 0.06, 0.1, 0.16])
-MISS = np.array([0.0005, 0.01, 0.04, 0.15])
-GRID = {"lapse": LAPSE, "non_decision": NON_DECISION, "non_decision_sd": NON_DECISION_SD}
+LAPSE = np.array([0.0, 0.015, 0.04, 0.08, 0.16])
+LAPSE_DELAY = np.array([0.5, 1.5])  # the mean delay, in the group's median RTs
+MISS = np.array([0.0005, 0.015, 0.08])
+SETTINGS = ("miss", "lapse", "lapse_delay", "non_decision", "non_decision_sd")
 STRAY = 0.002  # share of trials that fall anywhere, so that no one trial can decide a fit
-LAPSE_DELAY = 1.5  # the mean delay, in median RTs
 EDGE_QUANTILES = (0.003, 0.01, 0.025, *np.arange(0.05, 0.96, 0.05), 0.975, 0.99, 0.997)
 HORIZON_RANGE = (1.5, 5.0)  # s: a decision that takes longer is an omission
 
@@ -41,7 +41,7 @@ class Bins:
     congruencies: tuple[str, ...]
     edges: tuple[float, ...]
     """Upper edges. The last is the deadline, or infinity."""
-    delay: float
+    median: float
     horizon: float
 
     @classmethod
@@ -51,7 +51,7 @@ class Bins:
         inner = np.unique(rt.quantile(np.array(EDGE_QUANTILES)).round(3))
         horizon = min(float(np.clip(rt.quantile(0.995), *HORIZON_RANGE)), last)
         present = tuple(sorted(trials["congruency"].unique()))
-        return cls(present, (*inner[inner < last], last), LAPSE_DELAY * rt.median(), horizon)
+        return cls(present, (*inner[inner < last], last), rt.median(), horizon)
 
     def count(self, trials: pd.DataFrame) -> Array:
         """(congruencies, cells); the last cell holds the omissions."""
@@ -75,7 +75,7 @@ class Bins:
             np.tensordot(histogram, each, 1).reshape(len(histogram), -1, each.shape[-1])
             for each in (prompt, late)
         )
-        lapse = LAPSE.astype(np.float32)[:, None]
+        lapse, prompt = LAPSE.astype(np.float32)[:, None], np.tile(prompt, len(LAPSE_DELAY))
         answered = prompt[:, :, None] + lapse * (late - prompt)[:, :, None]
         answered = answered.reshape(*prompt.shape[:2], -1) * (1 - STRAY) + STRAY / prompt.shape[1]
         unanswered = (1 - answered.sum(1)).clip(0)
@@ -94,26 +94,26 @@ class Bins:
         """The trials of a simulated person who makes these decisions."""
         time, shape = decisions.time, decisions.time.shape
         rt = time + rng.normal(values["non_decision"], values["non_decision_sd"], shape)
-        rt += (rng.random(shape) < values["lapse"]) * rng.exponential(self.delay, shape)
+        rt += (rng.random(shape) < values["lapse"]) * rng.exponential(values["lapse_delay"], shape)
         rt[(rng.random(shape) < values["miss"]) | (rt > self.edges[-1]) | (rt <= 0)] = np.nan
         correct = (decisions.correct & np.isfinite(rt)).ravel().astype(int)
         congruency = np.repeat(self.congruencies, shape[1])
         return pd.DataFrame({"congruency": congruency, "correct": correct, "rt": rt.ravel()})
 
-
-def setting(column: int) -> dict[str, float]:
-    grid = {"miss": MISS, **GRID}
-    places = np.unravel_index(column, [len(values) for values in grid.values()])
-    return {name: round(grid[name][at], 6) for name, at in zip(grid, places, strict=True)}
+    def setting(self, column: int) -> dict[str, float]:
+        grids = (MISS, LAPSE, LAPSE_DELAY * self.median, NON_DECISION, NON_DECISION_SD)
+        places = np.unravel_index(column, [len(grid) for grid in grids])
+        values = (round(grid[at], 6) for grid, at in zip(grids, places, strict=True))
+        return dict(zip(SETTINGS, values, strict=True))
 
 
 @lru_cache(maxsize=2)
 def _spreading(bins: Bins) -> tuple[Array, Array]:
-    """P(RT bin | decision time), without and with a lapse: (ticks, bins, non-decision settings)."""
+    """P(RT bin | decision time), without and with a lapse: (ticks, bins, settings)."""
     times = np.arange(round(bins.horizon / TICK) + 2) * TICK
     edges = np.minimum(bins.edges, 1e6)
-    room = (edges - times[:, None])[..., None, None] - NON_DECISION[:, None]
-    z, ratio = room / NON_DECISION_SD, NON_DECISION_SD / bins.delay
+    room = (edges - times[:, None])[..., None, None, None] - NON_DECISION[:, None]
+    z, ratio = room / NON_DECISION_SD, NON_DECISION_SD / (LAPSE_DELAY[:, None, None] * bins.median)
     prompt = ndtr(z)
     late = prompt - np.exp(ratio**2 / 2 - z * ratio + log_ndtr(z - ratio))
     shares = (np.diff(each, axis=1, prepend=0).round(12) for each in (prompt, late))

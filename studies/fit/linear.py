@@ -16,7 +16,7 @@ from bgswitch.studies.fit.blocks import Blocks
 
 Values = Mapping[str, Any]  # each parameter is a number, or broadcasts against (…, steps, blocks)
 START = 0.5  # the level of control, or the belief in a repetition, before any trial
-_SHARED_RANGES = {"memory": (0.0, 0.99), "bias": (-0.3, 0.3), "sigma": (0.005, 1.0)}
+_SHARED_RANGES = {"memory": (0.0, 0.95), "bias": (-0.3, 0.3), "sigma": (0.005, 1.0)}
 
 
 def python_scan(step: Callable[..., Any], level: Any, inputs: Any) -> tuple[Any, Array]:

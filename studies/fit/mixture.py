@@ -26,6 +26,12 @@ from bgswitch.studies.fit.linear import CONFLICT, EXPECTANCY, Linear, Values
 
 MODELS = (CONFLICT, EXPECTANCY)
 HIERARCHICAL = ("beta1", "beta3", "memory", "bias")
+# Beta priors on where in its range a group's centre lies: times are small, and nothing else is
+# extreme. (shape parameters, models, HIERARCHICAL, 1)
+_SMALL, _MIDDLING = (1.0, 4.0), (3.0, 3.0)
+CENTRE_PRIORS = np.moveaxis([[_SMALL, *[_MIDDLING] * 3], [*[_SMALL] * 2, *[_MIDDLING] * 2]], 2, 0)[
+    ..., None
+]
 SPREAD = 0.1  # the scale of the prior on an SD between participants, as a share of the range
 OWN_SCALE = 0.1  # near the posterior's SD, which shortens the warm-up
 CHAINS = 4
@@ -78,7 +84,7 @@ class _Model:
         )
         own = {"rt": self.mean + self.sd * rt, "effect": self.sd * effect}
         sigma = numpyro.deterministic("sigma", self.sd * jnp.exp(log_sigma / 2))
-        centres = numpyro.sample("centres", dist.Uniform().expand([2, len(HIERARCHICAL), 1]))
+        centres = numpyro.sample("centres", dist.Beta(*CENTRE_PRIORS))
         spreads = numpyro.sample("spreads", dist.HalfNormal(SPREAD).expand(centres.shape))
         offsets = numpyro.sample("offsets", dist.Normal().expand([*centres.shape[:2], people]))
         # A truncated normal through its quantiles, which leaves no funnel at small spreads.
@@ -124,7 +130,9 @@ def sample(trials: pd.DataFrame, draws: int, seed: int, show_progress: bool = Fa
     """`draws` from each chain, after half as many to warm up."""
     model, rng = _Model(trials), np.random.default_rng(seed_sequence(seed))
     sampler = MCMC(
-        NUTS(model, max_tree_depth=TREE_DEPTHS, init_strategy=init_to_median(num_samples=200)),
+        NUTS(
+            model, max_tree_depth=TREE_DEPTHS, target_accept_prob=0.88, init_strategy=init_to_median
+        ),
         num_warmup=draws // 2,
         num_samples=draws,
         num_chains=CHAINS,

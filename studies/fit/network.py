@@ -20,7 +20,7 @@ _SHARED_RANGES = {
     "threshold": (0.1, 0.4),
     "attention": (0.05, 0.4),
     "attention_weight": (0.08, 0.32),
-    "memory": (0.0, 0.99),
+    "memory": (0.0, 0.95),
 }
 
 

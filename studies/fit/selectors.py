@@ -16,7 +16,7 @@ from bgswitch.common.jit import Array
 from bgswitch.common.noise import seed_sequence
 from bgswitch.common.progress import progress
 from bgswitch.studies.fit.blocks import folds
-from bgswitch.studies.fit.likelihood import Decisions, setting
+from bgswitch.studies.fit.likelihood import Decisions
 from bgswitch.studies.fit.subject import Subject
 from bgswitch.studies.workers import Workers
 
@@ -77,7 +77,7 @@ def fit_selector(
             point, decisions = chosen[subset][person]
             counts = np.array([training[subset, person], held_out[subset % HALVES, person]])
             seen, tested = subject.bins.log_likelihoods(decisions, counts)
-            values = subject.values(point) | setting(int(seen.argmax()))
+            values = subject.values(point) | subject.bins.setting(int(seen.argmax()))
             if subset < WHOLE:
                 unseen += float(tested[seen.argmax()])
                 simulated = subject.bins.responses(decisions, values, rng)

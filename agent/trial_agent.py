@@ -54,7 +54,7 @@ class TrialAgent:
         rows, selected, switch = self._rows, self._selected, self.switch
         rows[:] = 0
         self._pathways.run(self._percept, rows)
-        rows[:, :, self._responses :] = self._waiting[:, None]
+        rows[:, :, self._responses : self._responses + 1] = self._waiting[:, None]
         np.concatenate(list(self._pathways.signals().values()), axis=1, out=self._activity)
         selected[0] = switch.selected
         for step, row in enumerate(rows, 1):

@@ -173,7 +173,7 @@ class Batch:
                 pathways.begin(np.ones(lanes, bool))
             salience = np.zeros((steps, lanes, switch.gate.shape[1]))
             pathways.run(percept, salience)
-            salience[:, :, self.responses :] = waiting[:, None]
+            salience[:, :, self.responses : self.responses + 1] = waiting[:, None]
             if switch.race(salience[:, owner], responses=self.responses) and step >= 0:
                 break
             if step >= 0 and lanes == len(switch.choice) and isinstance(owner, slice):

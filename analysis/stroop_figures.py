@@ -77,7 +77,9 @@ def _plot_soa(ax: Any, means: pd.DataFrame, title: str) -> None:
     for (task, congruency), times in means.items():
         style = {"color": palette.CONGRUENCY[congruency], "linestyle": TASK_LINES[task]}
         label = f"{task}, {congruency}"
-        ax.plot(1000 * times.index, 1000 * times, "." * (len(times) < 40), label=label, **style)
+        ax.plot(
+            1000 * times.index, 1000 * times, marker="." * (len(times) < 40), label=label, **style
+        )
     ax.set(xlabel="SOA (ms); below 0, the irrelevant part is first", ylabel="reaction time (ms)")
     ax.set_title(title, fontsize="medium")
     ax.margins(y=0.1)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class StroopScenario(StroopDesign, TrialScenario):
     def measure_trials(self, trials: pd.DataFrame) -> dict[str, float]:
         """Means are of correct responses at SOA 0. With two ways to answer, each has a prefix."""
-        measures = {}
+        measures: dict[str, float] = {}
         for mode in dict.fromkeys(self.modes):
             means = stroop.six_means(trials[trials["mode"] == mode])
             own = {

@@ -46,7 +46,7 @@ class AgentSettings(Parameters):
             return given
         valid = [*cls.model_fields, *front_end_class(name).model_fields]
         for key in given.keys() - valid:
-            raise unknown(f"key, for {name},", key, valid)
+            raise unknown(f"key, with {name},", f"agent.{key}", [f"agent.{each}" for each in valid])
         theirs = {key: value for key, value in given.items() if key not in cls.model_fields}
         return given | make_front_end(name, **theirs).model_dump(exclude_none=True)
 
@@ -90,6 +90,18 @@ class TrialScenario(Embodied, Scenario):
         figure.suptitle(literal(f"{self.title or self.task.capitalize()}: {who}"))
         return figure
 
+    def metrics_of(self, trials: pd.DataFrame) -> dict[str, Any]:
+        rates = {
+            f"{outcome}_rate": float((trials["outcome"] == outcome).mean())
+            for outcome in ("error", "omission", "premature")
+        }
+        measures = self.measure_trials(trials)
+        return {
+            "trials": len(trials),
+            **{k: round(float(v), 6) for k, v in measures.items()},
+            **rates,
+        }
+
     def measure_trials(self, trials: pd.DataFrame) -> dict[str, float]:
         raise NotImplementedError
 
@@ -115,7 +127,8 @@ class TrialMeter:
         self._done, self._tables = done[-1], None
 
     def metrics(self) -> list[dict[str, Any]]:
-        return [self._metrics(self._of(lane)["trials"]) for lane in range(len(self._done))]
+        lanes = range(len(self._done))
+        return [self._scenario.metrics_of(self._of(lane)["trials"]) for lane in lanes]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         self._tables = self._tables or self._of(0)
@@ -128,11 +141,3 @@ class TrialMeter:
         table = table.assign(decision_time=decision_time, onset=onset)
         tables = {"trials": table[practice:].reset_index(drop=True)}
         return tables | ({"practice": table[:practice]} if practice else {})
-
-    def _metrics(self, trials: pd.DataFrame) -> dict[str, Any]:
-        rates = {
-            f"{outcome}_rate": float((trials["outcome"] == outcome).mean())
-            for outcome in ("error", "omission", "premature")
-        }
-        measures = self._scenario.measure_trials(trials)
-        return {"trials": len(trials), **{k: round(v, 6) for k, v in measures.items()}, **rates}

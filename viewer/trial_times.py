@@ -11,6 +11,7 @@ from bgswitch.common import palette
 from bgswitch.viewer.canvas import DIM, INK, WELL, Canvas
 
 MOST_DOTS = 400
+LEGEND = "yellow: wrong"
 ORDER = ("congruent", "neutral", "incongruent")
 TASK_WORDS = {"colour": "ink", "word": "word"}
 MODE_WORDS = {"vocal": "voice", "manual": "hand"}
@@ -44,7 +45,7 @@ def draw_times(
     keys = list(zip(trials["mode"], trials["task"], trials["congruency"], strict=True))
     rows = np.array([list(labels).index(key) for key in keys], int)
     top = 0.2 * np.ceil(np.nanmax([0.4, longest, *rts]) / 0.2 + 1e-6)
-    margin = 0.54 * size * max(map(len, labels.values())) + 6
+    margin = 0.54 * size * max(map(len, [LEGEND, *labels.values()])) + size
     plot = Rect(box.x + margin, box.y, box.width - margin - 2.6 * size, box.height - 1.7 * size)
     pitch = plot.height / len(labels)
     across = plot.x + plot.width * rts.clip(0) / top
@@ -64,4 +65,5 @@ def draw_times(
     y = box.bottom - 0.7 * size
     canvas.text("0", (plot.x, y), size, DIM)
     canvas.text(f"{1000 * top:.0f} ms", (plot.right, y), size, DIM, "midright")
-    canvas.text("yellow: wrong", (box.x, y), size, palette.YELLOW, room=margin - 4)
+    if (np.isfinite(rts) & ~right).any():
+        canvas.text(LEGEND, (box.x, y), size, palette.YELLOW)

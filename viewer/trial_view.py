@@ -28,8 +28,10 @@ class TrialView(View):
     def __init__(self, scenario: Any, layout: Layout = FULL, scale: float = 1.0) -> None:
         super().__init__(scenario, layout, scale)
         front_end, responses = scenario.agent.make_front_end(), scenario.responses
-        names = [*responses, "wait"][: front_end.channels(len(responses), scenario.selector)]
-        self._channels = {name: RESPONSE_COLOURS.get(name, palette.PURPLE) for name in names}
+        count = front_end.channels(len(responses), scenario.selector)
+        names = [*responses, "wait", *(f"idle {n}" for n in range(1, count))][:count]
+        colours = {**RESPONSE_COLOURS, "wait": palette.PURPLE}
+        self._channels = {name: colours.get(name, DIM) for name in names}
         signals = front_end.start(len(responses), 1, 0.001, 0).signals()
         self._stages = {name: values.shape[1] for name, values in signals.items()}
         area = layout.scene

@@ -13,6 +13,9 @@ from bgswitch.common.parameters import Parameters, chosen, option
 from bgswitch.envs.trials.stimulus import Percept
 from bgswitch.selection import Selector, make_selector
 
+# Its published weights are for six channels, and with three it never selects. The rest stay idle.
+LEAST_CHANNELS = {"contracting": 6}
+
 
 class Pathways(ABC):
     """A batch of front ends at work. `lanes` is always a boolean mask.
@@ -36,7 +39,7 @@ class Pathways(ABC):
     def run(self, percept: Percept, salience: Array) -> None:
         """Hold `percept` for `len(salience)` steps, and write each response's salience.
 
-        `salience` is (steps, batch, channels), zeroed. A channel past the responses is not ours.
+        `salience` is (steps, batch, channels), zeroed. Leave channels past the responses alone.
         """
 
     def end(self, lanes: Array, decided_after: Array) -> None:  # noqa: B027
@@ -79,7 +82,8 @@ class FrontEnd(Parameters):
 
     def channels(self, responses: int, selector: Selector) -> int:
         """The responses, and then the wait channel unless clearing the selector does its job."""
-        return responses + (self.no_go or not selector.cleared_between_trials)
+        used = responses + (self.no_go or not selector.cleared_between_trials)
+        return max(used, LEAST_CHANNELS.get(selector.name, 0))
 
     def waiting(self, begun: Array, relevant_seen: Array) -> Array:
         """The wait channel's salience."""

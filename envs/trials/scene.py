@@ -31,7 +31,7 @@ CAMERA = Camera((2.0, -1.55, 1.4), (0, 0.0, 0.29), 23.5)
 class DeskScene:
     def __init__(self, responses: tuple[str, ...], size: tuple[int, int]) -> None:
         self._responses = responses
-        widened = CAMERA.field_of_view * max(1, 1.55 * size[1] / size[0])
+        widened = CAMERA.field_of_view * max(1, 1.36 * size[1] / size[0])
         camera = Camera(CAMERA.eye, CAMERA.target, widened)
         self.stage = stage = Stage(size, camera, self._scenery, SKY)
         stage.paint(stage.still, (0.02, desk.ROBOT_Y + 0.03), 0.2, SHADOW, 0.5)

@@ -43,7 +43,7 @@ def table_a1() -> Finding:
         ax.set(title=f"{units} units", ylabel="target's output less its rival's")
     axes[0].legend(frameon=False, markerscale=0.4)
     worst = (table - TABLE_A1).abs().to_numpy().max()
-    both = table.round(3).join(TABLE_A1, rsuffix=" (thesis)").reset_index(names="congruency")
+    both = table.round(3).join(TABLE_A1.add_suffix(" (thesis)")).reset_index(names="congruency")
     return Finding(worst <= 0.01, f"The largest difference is {worst:.3f}.", figure, [both])
 
 

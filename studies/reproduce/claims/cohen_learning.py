@@ -109,7 +109,7 @@ def localist_units() -> Finding:
         trained = _learn(start, net.plastic(wide), full=False, stop_early=False)
         if trained:
             responses.append(trained.respond(inputs)[0])
-    driven = np.array(responses) > 0.75
+    driven: Array = np.array(responses) > 0.75
     localist = int(((driven.sum(1) <= 1).all(1) & driven.any(2).all(1)).sum())
     paired = int((driven.sum(2) == 2).all(1).sum())
     figure, (ax,) = panels(size=(6.5, 3))

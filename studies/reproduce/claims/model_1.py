@@ -35,7 +35,7 @@ def practice() -> Finding:
         return runs.experiment(pupil, tasks=["colour"], congruencies=["neutral"])["rt"].mean()
 
     epochs = np.arange(1, 101)
-    times = 1000 * np.array([time_after(count) for count in epochs])
+    times = 1000 * np.array([time_after(count) for count in epochs.tolist()])
     epochs, times = epochs[np.isfinite(times)], times[np.isfinite(times)]
     line = stroop.Line.through(np.log10(epochs), np.log10(times))
     figure, (ax,) = panels(size=(5.5, 3.6))

@@ -32,7 +32,7 @@ def six_conditions() -> Finding:
     "has each.",
 )
 def soa() -> Finding:
-    readings = {
+    readings: dict[str, dict[str, object]] = {
         "as stated": {},
         "without letters to sounds": {"lesions": ["letters to sounds"]},
         "weights of 1.05": {"weight": 1.05},

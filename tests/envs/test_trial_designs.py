@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bgswitch.common.errors import InputError
+from bgswitch.envs.trials.flanker import FlankerDesign, congruency_sequence
+from bgswitch.envs.trials.stroop import StroopDesign
+from bgswitch.scenarios import load_scenario
+
+seeds = st.integers(0, 2**32)
+
+
+@given(st.integers(2, 4), st.integers(1, 4), seeds)
+def test_every_stroop_condition_meets_every_target_equally_often(colours, soas, seed):
+    count = 2 * 3 * soas * colours
+    design = StroopDesign(colours=colours, soas=tuple(np.arange(soas) / 10), trials=count)
+    trials = design.schedule(seed)
+    cells = trials.groupby(["task", "congruency", "soa", "target"]).size()
+    assert len(cells) == count
+    assert (trials.groupby("block")["task"].nunique() == 1).all()
+    kinds = trials["congruency"]
+    assert ((trials["distractor"] == trials["target"]) == (kinds == "congruent")).all()
+    assert (trials["distractor"].isna() == (kinds == "neutral")).all()
+
+
+@given(st.integers(1, 200), st.integers(0, 9), seeds)
+def test_any_number_of_trials_is_honoured(trials, practice, seed):
+    for design in StroopDesign, FlankerDesign:
+        table = design(trials=trials, practice=practice).schedule(seed)
+        assert list(table["trial"]) == [*range(1, practice + 1), *range(1, trials + 1)]
+        assert (table["block"] == 0).sum() == practice
+
+
+def test_experiment_1_shows_its_twelve_stimuli_twice_in_each_of_eight_blocks():
+    trials = load_scenario("stroop-manual").schedule()
+    counts = trials.groupby(["block", "target", "distractor"], dropna=False).size()
+    assert len(counts) == 8 * 12 and set(counts) == {2}
+
+
+@given(st.integers(2, 101), st.floats(0, 1), seeds)
+def test_a_sequence_meets_both_proportions_as_nearly_as_it_can(length, share, seed):
+    sequence = congruency_sequence(length, share, np.random.default_rng(seed))
+    assert len(sequence) == length and abs(sequence.sum() - length / 2) <= 0.5
+    repeats, wanted = (sequence[1:] == sequence[:-1]).sum(), share * (length - 1)
+    assert abs(repeats - min(wanted, length - 2)) <= 0.5
+
+
+def test_the_flanker_design_is_the_papers():
+    for participant, order in (1, [0.3, 0.7]), (2, [0.7, 0.3]):
+        blocks = FlankerDesign().schedule(0, participant).groupby("block")
+        assert list(blocks.size()) == [20] + [40] * 6
+        assert list(blocks["repetition"].first()) == [0.5, *np.repeat(order, 3)]
+        assert set(blocks["target"].agg(lambda side: (side == "left").mean())) == {0.5}
+
+
+def test_a_seed_fixes_the_order():
+    for design in StroopDesign(), FlankerDesign():
+        pd.testing.assert_frame_equal(design.schedule(1), design.schedule(1))
+        assert not design.schedule(1).equals(design.schedule(2))
+
+
+@pytest.mark.parametrize("bad", [{"colours": 5}, {"soas": []}, {"tasks": ["color"]}, {"trials": 0}])
+def test_a_bad_design_names_its_key(bad):
+    with pytest.raises(InputError, match=next(iter(bad))):
+        StroopDesign.parse(bad)

@@ -1,0 +1,82 @@
+"""The window in which a person takes a task: its pages, its stimuli and its clock."""
+
+import os
+import sys
+from collections.abc import Callable, Container
+from time import perf_counter, sleep
+
+import pygame
+
+from bgswitch.envs.trials.screen import BACKGROUND, Screen, draw_screen
+from bgswitch.viewer.canvas import Canvas
+from bgswitch.viewer.window import open_window, wants_to_close
+
+SIZE = (1280, 720)  # design units
+STIMULUS_WIDTH = 480
+POLL = 0.0002  # s of sleep between looks at the keyboard
+
+
+class Quit(Exception):
+    """The person pressed Esc or closed the window."""
+
+
+class PlayWindow:
+    def __init__(self, title: str) -> None:
+        if sys.platform == "linux" and "WAYLAND_DISPLAY" not in os.environ:
+            # X can take just the pixels that changed. Through OpenGL a flip can cost 10 ms.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        open_window(title, SIZE)
+
+    def key_before(self, until: float, keys: Container[int] = ()) -> tuple[int, float] | None:
+        """The first of `keys` to go down before the clock reads `until`, and when it did."""
+        while True:
+            for event in pygame.event.get():
+                if wants_to_close(event):
+                    raise Quit
+                if event.type == pygame.KEYDOWN and event.key in keys:
+                    return event.key, perf_counter()
+            if perf_counter() >= until:
+                return None
+            sleep(POLL)
+
+    def page(self, draw: Callable[[Canvas], None], done: Callable[[], bool] | None = None) -> None:
+        """Show a page, at whatever size the window takes, until `done` or else the space bar."""
+        while True:
+            draw(self._cleared())
+            pygame.display.flip()
+            pressed = self.key_before(perf_counter() + 0.1, [pygame.K_SPACE])
+            if done() if done else pressed:
+                return
+
+    def prepare(self, screens: list[Screen]) -> dict[Screen, pygame.Surface]:
+        """Clear the window and draw ahead, so that showing a screen takes only a copy."""
+        width = max(round(STIMULUS_WIDTH * self._cleared().scale), 16)
+        pygame.display.flip()
+        pictures = {screen: draw_screen(screen, width) for screen in screens}
+        return {
+            screen: pygame.image.frombytes(picture.tobytes(), picture.size, "RGB").convert()
+            for screen, picture in pictures.items()
+        }
+
+    def show(self, picture: pygame.Surface) -> float:
+        """Returns the clock's reading after the flip."""
+        surface = self._surface()
+        area = surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
+        pygame.display.update(area)
+        return perf_counter()
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+    def _surface(self) -> pygame.Surface:
+        surface = pygame.display.get_surface()
+        if surface is None:
+            raise Quit
+        return surface
+
+    def _cleared(self) -> Canvas:
+        surface = self._surface()
+        surface.fill(BACKGROUND)
+        whole = surface.get_rect()
+        area = pygame.Rect((0, 0), SIZE).fit(whole).clip(whole)
+        return Canvas(surface.subsurface(area), area.width / SIZE[0])

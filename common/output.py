@@ -15,6 +15,7 @@ from bgswitch.common.errors import InputError
 
 FORMAT = 1
 UNFINISHED = "unfinished"
+RUNS = Path("runs")
 
 
 def new_folder(out: Path | str | None, name: str) -> Path:
@@ -23,7 +24,7 @@ def new_folder(out: Path | str | None, name: str) -> Path:
         return Path(out)
     stem = f"{datetime.now():%Y%m%d-%H%M%S}-{name}"
     for attempt in count(1):
-        folder = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        folder = RUNS / (stem if attempt == 1 else f"{stem}-{attempt}")
         with suppress(FileExistsError):
             folder.mkdir(parents=True)
             break
@@ -33,26 +34,33 @@ def new_folder(out: Path | str | None, name: str) -> Path:
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Path]:
-    """Claim an empty `folder` and yield a place inside it, whose files move up on success."""
+def claiming(folder: Path) -> Iterator[Path]:
+    """Claim a new or empty `folder`, and yield a place inside it that is removed afterwards."""
     staging = folder / UNFINISHED
     in_use = InputError(f"The output folder {folder} is in use. Choose another, or empty it.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise in_use
-    existed = folder.exists()
+    ours = not folder.exists() or folder.parent == RUNS
     try:
         staging.mkdir(parents=True)
     except FileExistsError:
         raise in_use from None
     try:
         yield staging
-    except BaseException:
-        shutil.rmtree(staging if existed else folder)
-        raise
-    # Readers take the JSON file as the sign of a whole result, so it arrives last.
-    for file in sorted(staging.iterdir(), key=lambda file: file.suffix == ".json"):
-        file.rename(folder / file.name)
-    staging.rmdir()
+    finally:
+        shutil.rmtree(staging)
+        if ours and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Path]:
+    """Like `claiming`, and on success the files move up into `folder`."""
+    with claiming(folder) as staging:
+        yield staging
+        # Readers take the JSON file as the sign of a whole result, so it arrives last.
+        for file in sorted(staging.iterdir(), key=lambda file: file.suffix == ".json"):
+            file.rename(folder / file.name)
 
 
 def to_json(content: Any) -> str:

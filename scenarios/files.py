@@ -147,6 +147,7 @@ def read_table(path: Path) -> dict[str, Any]:
 def to_toml(scenario: Scenario) -> str:
     """Every key, resolved: running this text repeats the run."""
     table = scenario.model_dump(exclude_none=True)
+    table["changes"] = [change.model_dump(exclude_defaults=True) for change in scenario.changes]
     first = {key: table[key] for key in Scenario.model_fields}
     return tomli_w.dumps(first | table)
 

@@ -1,7 +1,7 @@
 """The foraging scenarios."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -53,6 +53,9 @@ class ForagingScenario(ForagingTask, Scenario):
 
     def make_meter(self, world: ForagingWorld, agent: Any) -> ForagingMeter:
         return ForagingMeter(len(world.state), BEHAVIOURS, FATES, DT, self.steps)
+
+    def cut_at(self, time: float) -> Self:
+        return self.but(duration=time)
 
     def placing_fault(self, change: Change) -> str:
         return self.arena.fault(change.position, 0 if change.place == "predator" else TROUGH_RADIUS)

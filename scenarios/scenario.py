@@ -109,6 +109,10 @@ class Scenario(Parameters):
     def figure(self, result: "Result") -> "Figure":
         raise NotImplementedError
 
+    def cut_at(self, time: float) -> Self:
+        """The scenario that ends where a run was stopped by hand, if a key can say so."""
+        return self
+
     def placing_fault(self, change: Change) -> str:
         """Why this change cannot put its thing down; empty if it can."""
         return "is possible only in foraging"

@@ -34,7 +34,8 @@ class Session:
 
     def result(self) -> Result:
         meter = self.loop.meter
-        return Result(self.scenario, meter.metrics()[0], meter.tables(), self.trace)
+        scenario = self.scenario if self.finished else self.scenario.cut_at(self.loop.time)
+        return Result(scenario, meter.metrics()[0], meter.tables(), self.trace)
 
     def close(self) -> None:
         self.loop.world.close()

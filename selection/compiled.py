@@ -77,6 +77,7 @@ class CompiledSwitch(Switch):
             [each.rest(channels, self._step) for each in distinct], dtype
         )
         self._parameters, self._state = vectors[self._owner], self._resting[self._owner]
+        self._shown = self._state[..., :channels]
         self._kernel = self.selector.kernel()
         self._arrays = (
             self._parameters,
@@ -88,7 +89,7 @@ class CompiledSwitch(Switch):
         )
 
     def snapshot(self) -> Array:
-        return self._state
+        return self._shown
 
     def read(self, snapshots: Array) -> dict[str, Array]:
         return self.selector.show(snapshots, self._parameters)

@@ -44,6 +44,8 @@ class Circuit(CompiledSelector):
     offsets: ClassVar[tuple[float, ...]]
     """Each row's output is its state less this offset."""
     ceilings: ClassVar[tuple[float, ...]]
+    least_width: ClassVar[int] = 1
+    """With fewer channels than this, the circuit is filled up with silent ones."""
 
     dopamine: float = published(0.2, 0, 1, "tonic dopamine (λ)", tune=(0, 0.5))
     dopamine_d1: float | None = chosen(None, 0, 1, "dopamine at D1 receptors, if it differs")
@@ -76,7 +78,7 @@ class Circuit(CompiledSelector):
         return _settled(self._without("noise", "input_noise"), channels, dt)
 
     def scratch(self, channels: int) -> tuple[Array, Array]:
-        return _aligned_lines(channels), _aligned_lines(1)[0]
+        return _aligned_lines(max(channels, self.least_width)), _aligned_lines(1)[0]
 
     @classmethod
     def show(cls, state: Array, parameters: Array) -> dict[str, Array]:
@@ -101,7 +103,7 @@ def _aligned_lines(count: int) -> Array:
 
 @lru_cache(maxsize=1024)
 def _settled(circuit: Circuit, channels: int, dt: float) -> Array:
-    state = np.zeros((1, len(circuit.rows), channels), np.float32)
+    state = np.zeros((1, len(circuit.rows), max(channels, circuit.least_width)), np.float32)
     arrays = (
         np.array([[*circuit.numbers().values(), 1]], np.float32),
         state,
@@ -143,7 +145,7 @@ def drive(
                 row = steps // hold
                 _present(lines, p, salience[row], first, lanes)
             if noisy:
-                _add_input_noise(lines, p, lanes, dt, tile_streams)
+                _add_input_noise(lines[: salience.shape[2]], p, lanes, dt, tile_streams)
             step(lines, p, lanes, dt, tile_streams, flag)
             steps += 1
             if responses and _any_at_criterion(lines, p, offset, lanes):
@@ -175,7 +177,7 @@ def _load(lines: Array, p: Array, parameters: Array, state: Array, first: int, l
 
 @helper
 def _present(lines: Array, p: Array, salience: Array, first: int, lanes: int) -> None:
-    for channel in range(len(lines)):
+    for channel in range(salience.shape[1]):
         line = lines[channel]
         for lane in range(lanes):
             value = salience[min(first + lane, len(salience) - 1), channel]
@@ -241,7 +243,7 @@ def _finish(
     for lane in range(lanes):
         if marks[CHOICE, first + lane] < 0 and p[LOWEST + lane] <= p[P.criterion + lane]:
             selected = _select(arrays, offset, salience, first, lane)
-            if selected < responses:
+            if 0 <= selected < responses:
                 marks[CHOICE, first + lane] = selected
                 marks[ELAPSED, first + lane] += steps
                 finished += 1

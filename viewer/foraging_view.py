@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bgswitch.agent.drives import BEHAVIOURS
-from bgswitch.analysis.gates import behaviours
+from bgswitch.analysis.gates import OFF, behaviours
 from bgswitch.common import palette
 from bgswitch.envs.foraging.scene import FLYING_HEIGHT, ArenaScene
 from bgswitch.envs.foraging.task import TROUGH_RADIUS
@@ -48,11 +48,10 @@ class ForagingView(View):
         )
         for name, spots in troughs.items():
             for x, y in spots:
-                self._write(canvas, name, (x, y - TROUGH_RADIUS - 0.22, 0))
+                canvas.text(name, self._at((x, y - TROUGH_RADIUS - 0.22, 0)), 13, INK, "center")
         if now["predator"]:
-            self._write(
-                canvas, "predator", (now["predator_x"], now["predator_y"], FLYING_HEIGHT + 0.6)
-            )
+            above = now["predator_x"], now["predator_y"], FLYING_HEIGHT + 0.7
+            self._tag(canvas, "predator", above, INK)
         self._tag_robot(canvas, now, int(doing[-1]))
         self._draw_needs(canvas, moment)
 
@@ -64,19 +63,18 @@ class ForagingView(View):
         x, y = self._scene.stage.project(place)[:2] / self.scale + box.topleft
         return np.clip(x, box.left + 66, box.right - 66), np.clip(y, box.top + 12, box.bottom - 12)
 
-    def _write(self, canvas: Canvas, text: str, place: Point) -> None:
-        canvas.text(text, self._at(place), 13, INK, "center")
-
     def _tag_robot(self, canvas: Canvas, now: Any, doing: int) -> None:
         text, colour = DOING[doing], _TAGS[doing]
         if 0 <= doing < len(SEEKING) and now["eaten"] + now["drunk"] == 0:
             text = SEEKING[doing]
+        if doing < 0 and now["gate"].max() >= OFF:
+            text = "hesitating"
         if now["fate"]:
             text, colour = DEATHS[int(now["fate"])], INK
-        (x, y), width = (
-            self._at((now["x"], now["y"] + 0.2, 0.55)),
-            font(13, True).size(text)[0] + 14,
-        )
+        self._tag(canvas, text, (now["x"], now["y"] + 0.2, 0.55), colour)
+
+    def _tag(self, canvas: Canvas, text: str, place: Point, colour: str) -> None:
+        (x, y), width = self._at(place), font(13, True).size(text)[0] + 16
         canvas.box((x - width / 2, y - 14, width, 20), colour, 10)
         canvas.text(text, (x, y - 4), 13, BACKGROUND, "center", True)
 

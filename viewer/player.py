@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+import numpy as np
 import pygame
 
 from bgswitch.viewer import toolbar
@@ -20,7 +21,6 @@ DESIGN_SIZE = (toolbar.WIDTH, toolbar.TOP + toolbar.HEIGHT)
 SLOWEST, FASTEST = 0.1, 10.0
 STEP = 0.02  # s
 LONGEST_FRAME = 0.1  # s: after a hiccup the clock slips, rather than the robot jumping
-SMALLEST_SCALE = 0.4
 
 Keys = dict[int, tuple[str, str, Callable[[], Any]]]  # key: its name, its help, its action
 
@@ -37,7 +37,7 @@ class Player:
         self.view: View | None = None
         self.background = ThreadPoolExecutor(1)
         self._preparing: Future[View] | None = None
-        self._closing, self._scale = False, 0.0
+        self._closing = False
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         open_window("bgswitch")
 
@@ -88,7 +88,8 @@ class Player:
 
     def prepare(self, first: Callable[[], None] = lambda: None) -> None:
         """Call `first`, and make a new view, off this thread: compiling must not freeze it."""
-        old, scale, self.view = self.view, self._scale, None
+        old, scale, self.view = self.view, _fitted_canvas().scale, None
+        self._size = pygame.display.get_window_size()
 
         def work() -> View:
             if old:
@@ -106,7 +107,6 @@ class Player:
         before = signal.signal(signal.SIGINT, lambda *_: setattr(self, "_closing", True))
         clock = pygame.time.Clock()
         try:
-            self._scale = self._fitting_scale()
             self.prepare(first)
             while not self._closing:
                 # Milliseconds are rounded down, so this is a little over FPS frames a second.
@@ -117,19 +117,17 @@ class Player:
             signal.signal(signal.SIGINT, before)
 
     def frame(self, elapsed: float) -> None:
+        events, canvas = pygame.event.get(), _fitted_canvas()
+        self._closing |= any(map(wants_to_close, events))
         if self._preparing and self._preparing.done():
             self.view, self._preparing = self._preparing.result(), None
-            self._toolbar = Toolbar(self.controls(), pygame.display.get_window_size(), self._scale)
-        for event in pygame.event.get():
-            self._closing |= wants_to_close(event)
-            if self.view:
-                self._handle(event)
-        if self.view and self._scale != self._fitting_scale():
-            self._scale = self._fitting_scale()
+            self._toolbar = Toolbar(self.controls(), canvas)
+        if self.view and self._size != pygame.display.get_window_size():
             self.prepare()
-        window: Any = pygame.display.get_surface()
-        window.fill(BACKGROUND)
-        canvas = Canvas(window, self._scale)
+        for event in events:
+            if self.view:
+                self._handle(event, canvas)
+        canvas.surface.get_abs_parent().fill(BACKGROUND)
         if self.view:
             self._draw(canvas, self.view, elapsed)
         else:
@@ -145,15 +143,13 @@ class Player:
             pygame.display.set_caption(title)
         pygame.display.flip()
 
-    def _fitting_scale(self) -> float:
-        width, height = pygame.display.get_window_size()
-        return max(min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1]), SMALLEST_SCALE)
-
-    def _handle(self, event: pygame.Event) -> None:
+    def _handle(self, event: pygame.Event, canvas: Canvas) -> None:
         if event.type == pygame.KEYDOWN and event.key in self.keys():
             self.keys()[event.key][2]()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            point = event.pos[0] / self._scale, event.pos[1] / self._scale
+            point = (
+                np.subtract(event.pos, canvas.surface.get_abs_offset()) / canvas.scale
+            ).tolist()
             if point[1] < toolbar.TOP and self.helping:
                 self.helping = False
             elif point[1] < toolbar.TOP and not self._toolbar.has_open_menu:
@@ -181,3 +177,10 @@ class Player:
         for number, (name, meaning) in enumerate(lines):
             canvas.text(name, (box.x + 24, box.y + 70 + 28 * number), 16, bold=True)
             canvas.text(meaning, (box.x + 220, box.y + 70 + 28 * number), 16)
+
+
+def _fitted_canvas() -> Canvas:
+    """The largest area of the design's shape, in the middle of the window."""
+    window: Any = pygame.display.get_surface()
+    area = pygame.Rect((0, 0), DESIGN_SIZE).fit(window.get_rect())
+    return Canvas(window.subsurface(area), max(area.width / DESIGN_SIZE[0], 0.1))

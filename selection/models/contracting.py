@@ -24,6 +24,7 @@ class Contracting(Circuit):
 
     name = "contracting"
     channel_range = (1, 8)  # with these weights it oscillates at 10
+    least_width = 6  # the weights were set for six, and with under four no gate opens fully
     rows = NUCLEI
     offsets = (0.0,) * len(NUCLEI)
     ceilings = CEILINGS

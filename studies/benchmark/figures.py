@@ -35,7 +35,7 @@ def trade_off(entries: Sequence[Entry]) -> Figure:
     figure, axes = panels(
         1,
         len(families),
-        (min(5.5, 15 / columns) * columns / len(families), 5.4),
+        (min(5.5, 15 / columns) * columns / len(families), 6.0),
         sharex=True,
         sharey=True,
     )
@@ -47,7 +47,7 @@ def trade_off(entries: Sequence[Entry]) -> Figure:
         ax.set_yscale("symlog", linthresh=1, linscale=0.6)
         ax.set(title=family, xscale="log", xlim=(12, 6000), xlabel="Interruption time (ms)")
         ax.set_xticks([20, 100, 500, 2000], ["20", "100", "500", "2000"])
-        ax.legend(frameon=False, fontsize=8, loc="upper right")
+        ax.legend(frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, -0.15))
     axes[0].set(ylabel="Dithers a minute", ylim=(-0.3, 3000))
     axes[0].set_yticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1000"])
     keys = {

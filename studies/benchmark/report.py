@@ -175,13 +175,10 @@ def _damage(circuits: Sequence[Entry]) -> Iterator[Section]:
 def _bodies(plan: Plan, entries: Sequence[Entry]) -> Section:
     table = agreement(entries)
     outside = table["measure"][table["outside the tolerance"] != "none"]
-    text = (
-        f"Each tuned selector ran every scenario on both bodies (n = {plan.effort.body_episodes}). "
-        + (
-            f"Some differ by more than the tolerance in {', '.join(outside)}."
-            if len(outside)
-            else "They agree within the tolerance on every measure."
-        )
+    text = f"Each tuned selector ran on both bodies (n = {plan.effort.body_episodes}). " + (
+        f"Some differ by more than the tolerance in {', '.join(outside)}."
+        if len(outside)
+        else "They agree within the tolerance on every measure."
     )
     return Section(
         "The two bodies", [text], [png(figures.bodies(entries, list(TOLERANCE)))], [table]

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bgswitch.cli import options
+
+
+def command(
+    run: Annotated[Path, Argument(metavar="DIR", help="A run folder.")],
+    video: Annotated[bool, Option("--video", help="Render video.mp4, with no window.")] = False,
+    speed: options.Speed = 1.0,
+    out: options.Out = None,
+) -> None:
+    """Scrub through a saved run, or render its video. Nothing is simulated again."""
+    from bgswitch.common.output import new_folder, writing
+    from bgswitch.scenarios import open_run
+
+    result = open_run(run)
+    if video or out:
+        from bgswitch.viewer.video import write_video
+
+        folder = new_folder(out, "replay")
+        with writing(folder) as staging:
+            write_video(result, staging / "video.mp4", speed, "Rendering")
+        print(f"Saved in {folder}")
+    else:
+        from bgswitch.viewer.replay import Replay
+
+        window = Replay(result)
+        window.set_speed(speed)
+        window.run()

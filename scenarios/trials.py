@@ -46,7 +46,7 @@ class AgentSettings(Parameters):
             return given
         valid = [*cls.model_fields, *front_end_class(name).model_fields]
         for key in given.keys() - valid:
-            raise unknown(f"key, with {name},", f"agent.{key}", [f"agent.{each}" for each in valid])
+            raise unknown(f"{name} key", f"agent.{key}", [f"agent.{each}" for each in valid])
         theirs = {key: value for key, value in given.items() if key not in cls.model_fields}
         return given | make_front_end(name, **theirs).model_dump(exclude_none=True)
 

@@ -1,12 +1,13 @@
 """Stafford's (2003) Model 2: the routes from print to speech, and one from meaning to the hand."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 
 from bgswitch.agent.front_ends.front_end import waiting_salience
 from bgswitch.agent.front_ends.network import NO_PATHWAY, WEIBULL, StroopNetwork, Wiring
 from bgswitch.common.parameters import chosen, option, published
+from bgswitch.envs.trials.design import ONE_OR_MORE
 from bgswitch.envs.trials.stimulus import INK, WORD
 
 Stage = Literal[
@@ -40,7 +41,7 @@ class Model2(StroopNetwork):
     inhibition: float = published(0.05, 0, 10, "drop in its first stage's bias")
     weight: float = published(1.1, 0, 5, "every weight", tune=(1.0, 1.4))
     bias: float = published(-1.0, -5, 0, "bias of the two first stages", tune=(-1.1, -0.8))
-    lesions: tuple[Stage, ...] = option((), "stages that are damaged")
+    lesions: Annotated[tuple[Stage, ...], ONE_OR_MORE] = option((), "stages that are damaged")
     damage: float = chosen(1.0, 0, 1, "share of a damaged stage's output that is lost")
 
     def wiring(self, colours: int) -> Wiring:

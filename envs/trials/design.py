@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pydantic import BeforeValidator
 
 from bgswitch.common.jit import Array
 from bgswitch.common.parameters import Parameters, chosen
 from bgswitch.envs.trials.stimulus import CONGRUENCIES, MODES, NEUTRAL, OUTCOMES, TASKS
 
 MAX_TRIALS = 20_000_000
+ONE_OR_MORE = BeforeValidator(lambda given: given if isinstance(given, tuple) else (given,))
+"""Lets a list of one be written without brackets: `modes=manual`."""
 SCHEDULE = 7001  # keeps the order of trials apart from a seed's other uses
 
 

@@ -9,7 +9,14 @@ from pydantic import Field
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import seed_sequence
 from bgswitch.common.parameters import chosen, option, published
-from bgswitch.envs.trials.design import MAX_TRIALS, SCHEDULE, Design, even_blocks, trial_table
+from bgswitch.envs.trials.design import (
+    MAX_TRIALS,
+    ONE_OR_MORE,
+    SCHEDULE,
+    Design,
+    even_blocks,
+    trial_table,
+)
 from bgswitch.envs.trials.stimulus import DIRECTIONS, TASKS
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -27,8 +34,8 @@ class FlankerDesign(Design):
     trials: int = published(240, 1, MAX_TRIALS, "number of trials, without practice")
     practice: int = published(20, 0, 1000, "number of practice trials")
     blocks: int | None = chosen(None, 1, 100_000, "number of blocks; unset: one for 40 trials")
-    repetition: Annotated[tuple[Share, ...], Field(min_length=1, max_length=100)] = option(
-        (0.3, 0.7), "shares of repetition, each for an equal run of blocks"
+    repetition: Annotated[tuple[Share, ...], Field(min_length=1, max_length=100), ONE_OR_MORE] = (
+        option((0.3, 0.7), "shares of repetition, each for an equal run of blocks")
     )
 
     @property

@@ -10,7 +10,7 @@ from pydantic import Field
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import seed_sequence
 from bgswitch.common.parameters import chosen, option
-from bgswitch.envs.trials.design import SCHEDULE, Design, even_blocks, trial_table
+from bgswitch.envs.trials.design import ONE_OR_MORE, SCHEDULE, Design, even_blocks, trial_table
 from bgswitch.envs.trials.stimulus import COLOURS, CONGRUENCIES, NEUTRAL, TASKS
 
 Congruency = Literal["neutral", "incongruent", "congruent"]
@@ -22,16 +22,16 @@ class StroopDesign(Design):
     """Blocks of one task and one way to answer. In each, all conditions come equally often."""
 
     colours: int = chosen(2, 2, len(COLOURS), "number of colours")
-    tasks: Annotated[tuple[Literal["colour", "word"], ...], SOME] = option(
+    tasks: Annotated[tuple[Literal["colour", "word"], ...], SOME, ONE_OR_MORE] = option(
         ("colour", "word"), "name the colour, read the word, or both in turn"
     )
-    modes: Annotated[tuple[Literal["vocal", "manual"], ...], SOME] = option(
+    modes: Annotated[tuple[Literal["vocal", "manual"], ...], SOME, ONE_OR_MORE] = option(
         ("vocal",), "answer by voice, by button, or both in turn"
     )
-    congruencies: Annotated[tuple[Congruency, ...], SOME] = option(
+    congruencies: Annotated[tuple[Congruency, ...], SOME, ONE_OR_MORE] = option(
         CONGRUENCIES, "kinds of stimulus; name one twice to show it twice as often"
     )
-    soas: Annotated[tuple[Soa, ...], SOME] = option(
+    soas: Annotated[tuple[Soa, ...], SOME, ONE_OR_MORE] = option(
         (0.0,), "onsets of the irrelevant part, in seconds after the relevant one"
     )
     rounds: int = chosen(1, 1, 1000, "number of blocks for each task and way to answer")

@@ -65,3 +65,11 @@ def test_a_seed_fixes_the_order():
 def test_a_bad_design_names_its_key(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         StroopDesign.parse(bad)
+
+
+def test_a_list_of_one_needs_no_brackets():
+    scenario = load_scenario(
+        "stroop-manual", ["modes=manual", "soas=-0.4", "agent.lesions=phonemes"]
+    )
+    assert (scenario.modes, scenario.soas) == (("manual",), (-0.4,))
+    assert scenario.agent.make_front_end().lesions == ("phonemes",)

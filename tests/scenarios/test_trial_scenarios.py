@@ -106,3 +106,12 @@ def test_a_run_with_no_answer_still_has_its_rows_and_its_figure(name):
 def test_a_bad_setting_says_what_to_mend(setting, message):
     with pytest.raises(InputError, match=message):
         load_scenario("stroop", [setting])
+
+
+def test_control_carries_over_alike_on_the_robot_and_in_the_batch_path():
+    scenario = load_scenario("flanker", {"trials": 12, "practice": 0, "agent.noise": 0.0})
+    robot = run(scenario).tables["trials"]["decision_time"]
+    front_end, schedule = scenario.agent.make_front_end(), scenario.schedule_for(0)
+    batch = run_trials(front_end, scenario.selector, schedule, scenario)["decision_time"]
+    assert robot[0] == batch[0] and robot.nunique() > 2
+    np.testing.assert_allclose(robot, batch, atol=0.005)

@@ -110,7 +110,7 @@ def localist_units() -> Finding:
         if trained:
             responses.append(trained.respond(inputs)[0])
     driven: Array = np.array(responses) > 0.75
-    localist = int(((driven.sum(1) <= 1).all(1) & driven.any(2).all(1)).sum())
+    localist = int((np.all(driven.sum(1) <= 1, 1) & np.all(driven.any(2), 1)).sum())
     paired = int((driven.sum(2) == 2).all(1).sum())
     figure, (ax,) = panels(size=(6.5, 3))
     picture = ax.imshow(responses[0], vmin=0, vmax=1, cmap="Blues", extent=(0.5, 8.5, 3.5, -0.5))

@@ -17,7 +17,7 @@ from bgswitch.viewer.trial_times import conditions, draw_times
 INSTRUCTIONS = {
     "colour": "Name the ink",
     "word": "Read the word",
-    "flanker": "Follow the middle arrow",
+    "flanker": "Middle arrow",
 }
 SIDE, GAP = 300, 8  # the column of panels that takes the right of the scene's box
 
@@ -41,14 +41,15 @@ class TrialView(View):
         self._times = Rect(side.x, side.y + height + GAP, SIDE, side.height - height - GAP)
         self._wide = area.width > 2 * SIDE
         self._desk = Rect(area.topleft, (area.width - self._wide * (SIDE + GAP), area.height))
-        self._scene = DeskScene(responses, Canvas(Surface((1, 1)), scale).pixels(self._desk).size)
+        size = round(self._desk.width * scale), round(self._desk.height * scale)
+        self._scene = DeskScene(responses, size)
         self._plotted: tuple[int, Surface] | None = None
 
     def channels(self) -> Mapping[str, str]:
         return self._channels
 
     def draw_task(self, canvas: Canvas, moment: Moment) -> None:
-        canvas.picture(self._scene.draw(moment.now), self._desk)
+        canvas.picture(self._scene.draw(moment.now), tuple(self._desk))
         self._draw_trial(canvas, moment.now)
         if self._wide:
             self._draw_times(canvas, moment)
@@ -92,7 +93,7 @@ class TrialView(View):
     def _draw_times(self, canvas: Canvas, moment: Moment) -> None:
         """Drawn anew only when a trial has ended."""
         done, practice = int(moment.now["trials_done"]), self.scenario.practice
-        area = canvas.pixels(self._times)
+        area = canvas.pixels(tuple(self._times))
         if self._plotted and self._plotted[0] == done:
             canvas.surface.blit(self._plotted[1], area)
             return

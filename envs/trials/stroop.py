@@ -74,7 +74,7 @@ class StroopDesign(Design):
         index = np.arange(kinds * soas * colours * (colours - 1))
         kind, turn = index % kinds, index // (kinds * soas)
         soa = np.array(self.soas)[index // kinds % soas]
-        target = (turn + index // kinds % soas) % colours
+        target = (turn + kind + index // kinds % soas) % colours
         other = (target + 1 + (turn // colours + kind) % (colours - 1)) % colours
         congruency = np.array(self.congruencies)[kind]
         distractor = np.select(

@@ -1,5 +1,6 @@
 """CSV files in which users' text stays text when a spreadsheet opens them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -33,10 +34,10 @@ def write_csv(table: pd.DataFrame, path: Path, append: bool = False) -> None:
     )
 
 
-def read_csv(path: Path) -> pd.DataFrame:
-    """Read what `write_csv` wrote."""
+def read_csv(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """Read what `write_csv` wrote, which must have `columns` if they are given."""
     try:
-        table = pd.read_csv(path, float_precision="round_trip")
+        table = pd.read_csv(path, usecols=columns)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {error}") from None
     for name in table.select_dtypes(include="str"):

@@ -46,7 +46,8 @@ class Result:
             write_csv(table, folder / f"{name}.csv")
         save(self.figure(), folder / "figure.png")
         about = {"simulated": True, "task": scenario.task, "selector": scenario.selector.name}
-        summary = {**about, "seed": scenario.seed, "tables": list(self.tables)}
+        columns = {name: list(table) for name, table in self.tables.items()}
+        summary = {**about, "seed": scenario.seed, "tables": columns}
         write_json(folder / "summary.json", {**summary, "metrics": self.metrics})
 
 
@@ -59,11 +60,13 @@ def open_run(folder: Path | str) -> Result:
         raise InputError(f"{folder} is not a finished run: it has no summary.json.")
     summary = read_json(folder / "summary.json")
     names, metrics = summary.get("tables"), summary.get("metrics")
-    if not isinstance(names, list) or not isinstance(metrics, dict):
+    if not isinstance(names, dict) or not isinstance(metrics, dict):
         raise InputError(f"{folder / 'summary.json'} lacks a run's 'tables' or 'metrics'.")
     table = read_table(folder / "scenario.toml")
-    scenario = build_scenario(table, selector=_stand_in(table.get("selector")))
-    tables = {name: read_csv(folder / f"{Path(str(name)).name}.csv") for name in names}
+    if "selector" not in table:
+        raise InputError(f"{folder / 'scenario.toml'} is not a run's: it names no selector.")
+    scenario = build_scenario(table, selector=_stand_in(table["selector"]))
+    tables = {name: read_csv(folder / f"{Path(name).name}.csv", names[name]) for name in names}
     return Result(scenario, metrics, tables, Trace.open(folder / "trace.npy"))
 
 

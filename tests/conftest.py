@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,15 @@ def display():
         number = server.stdout.readline().strip()
         yield {**os.environ, "DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
         server.terminate()
+
+
+@pytest.fixture(scope="session")
+def plugin():
+    """What `--selector` takes, for a class of fixtures/plugins.py."""
+    return lambda name: f"{Path(__file__).parent / 'fixtures' / 'plugins.py'}:{name}"
+
+
+@pytest.fixture(scope="session")
+def command():
+    """The installed command, for tests that need a process of its own."""
+    return shutil.which("bgswitch", path=Path(sys.executable).parent)

@@ -86,14 +86,14 @@ class ForagingView(View):
             canvas.bar(
                 (box.x + 90, y - 9, box.width - 102, 18), moment.now[need], COLOURS[behaviour]
             )
-        switches, dithers = _counts(moment)
+        switches, dithers = counts(moment)
         canvas.text(f"switches {switches}", (box.x + 12, box.y + 102), 15)
         wide = box.width > 300
         text = f"dithers {dithers}" + " (meals given up)" * wide
         canvas.text(text, (box.right - 12, box.y + 102), 15, anchor="midright")
 
 
-def _counts(moment: Moment) -> tuple[int, int]:
+def counts(moment: Moment) -> tuple[int, int]:
     """Switches and dithers so far. A bout is known to be a dither once the next has begun."""
     bouts = moment.tables["bouts"]
     begun = int(np.searchsorted(bouts["start"].to_numpy(), moment.time - 1e-9))

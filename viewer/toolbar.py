@@ -44,6 +44,8 @@ class Toolbar:
 
     def handle(self, event: pygame.Event) -> None:
         self._manager.process_events(event)
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._jump_slider(event.pos)
         if getattr(event, "ui_element", None) not in self._widgets:
             return
         act = self._widgets[event.ui_element][0].act
@@ -65,6 +67,14 @@ class Toolbar:
                 widget.set_current_value(min(max(value, control.span[0]), control.span[1]))
         self._manager.update(elapsed)
         self._manager.draw_ui(canvas.surface.get_abs_parent())
+
+    def _jump_slider(self, pixel: tuple[int, int]) -> None:
+        """pygame_gui's sliders ignore a click on their track."""
+        for widget, (control, _) in self._widgets.items():
+            on_track = widget.rect.collidepoint(pixel)
+            if control.span and on_track and not widget.sliding_button.rect.collidepoint(pixel):
+                share = (pixel[0] - widget.rect.left) / widget.rect.width
+                control.act(control.span[0] + share * (control.span[1] - control.span[0]))
 
     def _widget(self, control: Control, area: pygame.Rect) -> Any:
         if control.choices:

@@ -29,9 +29,9 @@ class TrialView(View):
         super().__init__(scenario, layout, scale)
         front_end, responses = scenario.agent.make_front_end(), scenario.responses
         count = front_end.channels(len(responses), scenario.selector)
-        names = [*responses, "wait", *(f"idle {n}" for n in range(1, count))][:count]
+        names = [*responses, "wait"][:count]
         colours = {**RESPONSE_COLOURS, "wait": palette.PURPLE}
-        self._channels = {name: colours.get(name, DIM) for name in names}
+        self._channels = {name: colours[name] for name in names}
         signals = front_end.start(len(responses), 1, 0.001, 0).signals()
         self._stages = {name: values.shape[1] for name, values in signals.items()}
         area = layout.scene

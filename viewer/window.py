@@ -9,7 +9,9 @@ from bgswitch.common.errors import InputError
 
 def open_window(title: str, size: tuple[int, int] = (1280, 720)) -> pygame.Surface:
     """A resizable window. After a resize, `pygame.display.get_surface()` has the new size."""
-    os.environ.setdefault("XDG_RUNTIME_DIR", "")  # or the search for Wayland prints an error
+    os.environ.setdefault(
+        "XDG_RUNTIME_DIR", os.devnull
+    )  # or the search for Wayland prints an error
     try:
         pygame.display.init()
         # SDL falls back on a driver that shows nothing, which is right only if it was asked for.

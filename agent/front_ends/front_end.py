@@ -13,9 +13,6 @@ from bgswitch.common.parameters import Parameters, chosen, option
 from bgswitch.envs.trials.stimulus import Percept
 from bgswitch.selection import Selector, make_selector
 
-# Its published weights are for six channels, and with three it never selects. The rest stay idle.
-LEAST_CHANNELS = {"contracting": 6}
-
 
 class Pathways(ABC):
     """A batch of front ends at work. `lanes` is always a boolean mask.
@@ -82,8 +79,7 @@ class FrontEnd(Parameters):
 
     def channels(self, responses: int, selector: Selector) -> int:
         """The responses, and then the wait channel unless clearing the selector does its job."""
-        used = responses + (self.no_go or not selector.cleared_between_trials)
-        return max(used, LEAST_CHANNELS.get(selector.name, 0))
+        return responses + (self.no_go or not selector.cleared_between_trials)
 
     def waiting(self, begun: Array, relevant_seen: Array) -> Array:
         """The wait channel's salience."""

@@ -1,0 +1,51 @@
+"""PsyNeuLink, compiled: Cohen's Stroop network, cascading into a noisy accumulator."""
+
+import numpy as np
+import psyneulink as pnl
+from timing import rate
+
+OPPOSED = np.array([[1.0, -1.0], [-1.0, 1.0]])
+TRIALS = 6000
+
+
+def layer(bias: float, rest: float) -> pnl.TransferMechanism:
+    return pnl.TransferMechanism(
+        input_shapes=2,
+        function=pnl.Logistic(bias=bias),
+        integrator_mode=True,
+        integration_rate=0.1,
+        initial_value=[[rest, rest]],
+        reset_stateful_function_when=pnl.AtTrialStart(),
+    )
+
+
+def measure() -> dict:
+    ink, word = (pnl.ProcessingMechanism(input_shapes=2) for _ in range(2))
+    # Naming the ink: its pathway's attention of 4 cancels the bias of -4.
+    ink_hidden, word_hidden, output = layer(0, 0), layer(-4, 0), layer(0, 0)
+    decision = pnl.DDM(
+        function=pnl.DriftDiffusionIntegrator(rate=0.1, noise=0.01, threshold=1, time_step_size=1),
+        execute_until_finished=False,
+        reset_stateful_function_when=pnl.AtTrialStart(),
+    )
+    model = pnl.Composition()
+    for source, hidden, weights in (ink, ink_hidden, (2.2, 1.3)), (word, word_hidden, (2.6, 2.5)):
+        model.add_linear_processing_pathway(
+            [source, weights[0] * OPPOSED, hidden, weights[1] * OPPOSED, output]
+        )
+    model.add_linear_processing_pathway([output, np.array([[1.0], [-1.0]]), decision])
+    stimuli = {ink: [[1, 0]] * 3, word: [[0, 0], [0, 1], [1, 0]]}
+
+    def trials() -> None:
+        model.results.clear()
+        model.run(
+            stimuli,
+            num_trials=TRIALS,
+            termination_processing={pnl.TimeScale.TRIAL: pnl.WhenFinished(decision)},
+            execution_mode=pnl.ExecutionMode.LLVMRun,
+        )
+
+    found = rate(trials, TRIALS)
+    cycles = np.asarray(model.results)[-TRIALS:, 1].reshape(-1, 3).mean(axis=0)
+    assert np.allclose(cycles, (35, 47, 30), atol=2.5), f"this is not Cohen's model: {cycles}"
+    return {"rate": found}

@@ -1,0 +1,17 @@
+"""CPU time, for our code and for the peers' alike. It needs nothing but Python."""
+
+import time
+from collections.abc import Callable
+
+REPEATS = 3
+
+
+def rate(work: Callable[[], object], amount: float) -> float:
+    """`amount` per CPU second: the best of a few calls, after one that warms up."""
+    work()
+    times = []
+    for _ in range(REPEATS):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return amount / min(times)

@@ -1,0 +1,150 @@
+import gc
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bgswitch.envs  # noqa: F401
+from bgswitch.common.errors import InputError
+from bgswitch.envs.foraging.layout import BEARING, DISTANCE, FOOD, RANGES, SIZE, THREAT, WATER
+from bgswitch.envs.foraging.task import ROBOT_RADIUS
+
+ID = "bgswitch/Foraging-v0"
+CALM = {"predator": {"enabled": False}, "whims": {"enabled": False}}
+STILL, AHEAD = [0, 0, 0, 0], [1, 1, 0, 0]
+each_body = pytest.mark.parametrize("body", ["pybullet", "kinematic"])
+
+
+def started(seed=0, **settings):
+    env = gymnasium.make(ID, **settings).unwrapped
+    return env, env.reset(seed=seed)[0]
+
+
+def until_the_end(env, action):
+    steps = [env.step(action)]
+    while not any(steps[-1][2:4]):
+        steps.append(env.step(action))
+    return steps
+
+
+@each_body
+def test_check_env_gives_no_warning(body, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with warnings.catch_warnings(action="error"):
+        check_env(gymnasium.make(ID, body=body, sensor_noise=0.05).unwrapped)
+
+
+@each_body
+def test_motors_accelerate_and_turn_as_their_torque_allows(body):
+    env, _ = started(body=body, arena={"obstacles": []}, **CALM)
+    state = env.world.state[0]
+    speeds = [(env.step(AHEAD), state["speed"].item())[1] for _ in range(50)]
+    assert speeds[4] == pytest.approx(0.31, abs=0.05)
+    assert speeds[-1] == pytest.approx(0.8, abs=0.02)
+    headings = [(env.step([-0.5, 0.5, 0, 0]), state["heading"].item())[1] for _ in range(60)]
+    assert np.diff(np.unwrap(headings))[-1] / 0.02 == pytest.approx(0.8 / 0.3, rel=0.05)
+
+
+@each_body
+@given(st.integers(0, 1000), st.floats(0.3, 1))
+def test_solids_stop_the_robot(body, seed, right):
+    env, _ = started(seed, body=body, **CALM)
+    nearest = min(env.step([1, right, 0, 0])[0][RANGES:].min() for _ in range(250))
+    assert nearest > ROBOT_RADIUS - 0.03
+
+
+@given(st.integers(0, 1000))
+def test_senses_match_the_geometry(seed):
+    arena = {
+        "obstacles": [{"at": [1.0, 0], "radius": 0.4}],
+        "water": [[2.5, 0]],
+        "food": [[0, 1.5]],
+        "depth": 3.6,
+    }
+    env, senses = started(seed, body="kinematic", arena=arena)
+    heading = env.world.state["heading"][0]
+    assert senses[WATER + SIZE] == 0
+    assert senses[FOOD + DISTANCE] == pytest.approx(1.5)
+    assert np.exp(1j * (senses[FOOD + BEARING] + heading)) == pytest.approx(1j, abs=1e-5)
+    along = np.linspace(0, 2, 20_001)
+    points = np.exp(1j * (heading + np.arange(16) * np.pi / 8))[:, None] * along
+    solid = (abs(points - 1) < 0.4) | (abs(points.imag) > 1.8) | (along == 2)
+    assert senses[RANGES:] == pytest.approx(along[solid.argmax(axis=1)], abs=2e-3)
+
+
+def test_feeding_needs_the_trough_and_the_mouth():
+    env, _ = started(body="kinematic", arena={"food": [[0.2, 0]]}, **CALM)
+    for action, change in (STILL, 0.008), ([0, 0, 1, 1], -0.092), ([0, 0, 0.5, 0], -0.042):
+        before = env.step(action)[0]
+        after = [env.step(action)[0] for _ in range(50)][-1]
+        assert after[:2] - before[:2] == pytest.approx([change, 0.008], abs=1e-5)
+
+
+@pytest.mark.parametrize(("need", "seconds"), [("hunger", 12.5), ("thirst", 12.5)])
+def test_a_need_kills_and_the_reward_is_the_fall_in_drive(need, seconds):
+    env, _ = started(body="kinematic", needs={need: 0.9}, **CALM)
+    steps = until_the_end(env, STILL)
+    assert steps[-1][2:] == (True, False, {"fate": need})
+    assert len(steps) * 0.02 == pytest.approx(seconds, abs=0.021)
+    assert sum(step[1] for step in steps) == pytest.approx(np.hypot(0.9, 0.4) - np.sqrt(2))
+
+
+def test_the_time_limit_truncates():
+    steps = until_the_end(started(duration=1)[0], STILL)
+    assert (len(steps), *steps[-1][2:4]) == (50, False, True)
+
+
+def test_the_predator_catches_a_robot_that_stays():
+    steps = until_the_end(started(body="kinematic", whims={"enabled": False})[0], STILL)
+    hunted = sum(step[0][THREAT + SIZE] for step in steps) * 0.02
+    assert steps[-1][4] == {"fate": "predator"}
+    assert hunted == pytest.approx((1.8 - 0.35) / 0.55, abs=0.05)
+
+
+@each_body
+def test_the_three_vector_envs_agree_through_resets(body):
+    actions = np.random.default_rng(0).uniform(-1, 1, (40, 2, 4)).astype(np.float32)
+    runs = []
+    for mode in "sync", "async", "vector_entry_point":
+        spawn = {"context": "spawn"} if mode == "async" else {}
+        envs = gymnasium.make_vec(ID, 2, mode, spawn, body=body, duration=0.3, sensor_noise=0.01)
+        first = envs.reset(seed=5)[0]
+        runs.append([first, *(part for action in actions for part in envs.step(action)[:4])])
+        envs.close()
+    for parts in zip(*runs, strict=True):
+        assert np.array_equal(parts[0], parts[1])
+        assert np.array_equal(parts[0], parts[2])
+
+
+def test_instances_do_not_disturb_one_another():
+    closed, _ = started()
+    closed.close()
+    kept, _ = started()  # reuses the closed one's PyBullet id
+    closed.close()
+    del closed
+    gc.collect()
+    others = [started()[0] for _ in range(5)]
+    for _ in range(20):
+        senses = [env.step(AHEAD)[0] for env in (kept, *others)]
+    assert all(np.array_equal(senses[0], other) for other in senses)
+
+
+def test_the_picture_shows_the_robot_where_it_is():
+    env, _ = started(render_mode="rgb_array", arena={"obstacles": []})
+    before = env.render()
+    for _ in range(60):
+        env.step(AHEAD)
+    changed = np.argwhere((env.render() != before).any(axis=2))
+    state = env.world.state[0]
+    middle = env._scene.stage.project([state["x"] / 2, state["y"] / 2, 0.05])
+    assert changed.mean(axis=0)[::-1] == pytest.approx(middle[:2], abs=8)
+
+
+@pytest.mark.parametrize("action", [[np.nan, 0, 0, 0], [0, 0]])
+def test_bad_actions_are_refused(action):
+    with pytest.raises(InputError, match="four finite numbers"):
+        started()[0].step(action)

@@ -1,0 +1,102 @@
+import json
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bgswitch.common.errors import InputError
+from bgswitch.scenarios import load_scenario, open_run, run
+from bgswitch.scenarios.session import Session
+
+STORED = Path(__file__).parents[1] / "fixtures" / "run-1"
+SHORT = ("--no-video", "--set", "duration=40")
+
+
+def test_a_seed_and_a_runs_own_scenario_repeat_it(cli, tmp_path):
+    a, b, c, d = (tmp_path / name for name in "abcd")
+    for seed, out in (3, a), (3, b), (4, d):
+        assert cli("run", "foraging", "--selector", "lca", "--seed", seed, *SHORT, "--out", out)[
+            ::2
+        ] == (0, "")
+    cli("run", a / "scenario.toml", "--no-video", "--out", c)
+    for name in "bouts.csv", "trace.npy", "summary.json", "scenario.toml":
+        assert (a / name).read_bytes() == (b / name).read_bytes() == (c / name).read_bytes()
+        assert (a / name).read_bytes() != (d / name).read_bytes()
+    summary = json.loads((a / "summary.json").read_text())
+    assert (summary["format"], summary["seed"], summary["metrics"]["survival_s"]) == (1, 3, 40)
+    assert np.load(a / "trace.npy")["signal_evidence"].shape == (2000, 5)
+
+
+def test_a_folder_in_use_is_left_alone(cli, tmp_path):
+    (tmp_path / "thesis.txt").write_text("years of work")
+    status, _, error = cli("run", "foraging", "--out", tmp_path)
+    assert (status, "is in use" in error) == (2, True)
+    assert [file.name for file in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_changes_made_by_hand_are_repeated():
+    session = Session(load_scenario("foraging"))
+    for rows, change in (
+        (33, {"selector": {"dopamine": 0.4, "lesion_stn": 0.5}}),
+        (100, {"place": "predator", "position": (3, 2)}),
+        (7, {"place": "food", "position": (0, 2)}),
+    ):
+        session.advance(rows)
+        session.change(**change)
+    session.advance(400)
+    by_hand = session.result()
+    assert by_hand.trace["predator"][132:134].tolist() == [0, 1]
+    assert run(by_hand.scenario).trace[:].tobytes() == by_hand.trace[:].tobytes()
+    assert run(by_hand.scenario.but(changes=())).trace["x"][-1] != by_hand.trace["x"][-1]
+
+
+def test_a_plugins_run_opens_without_its_code_and_repeats_with_it(cli, tmp_path, plugin):
+    first = ("foraging", "--selector", plugin("Noisy"), "--set", "selector.bonus=0.3")
+    cli("run", *first, *SHORT, "--out", tmp_path / "a")
+    assert open_run(tmp_path / "a").scenario.selector.bonus == 0.3
+    again = run(load_scenario(tmp_path / "a" / "scenario.toml", selector=plugin("Noisy")))
+    assert again.tables["bouts"].equals(open_run(tmp_path / "a").tables["bouts"])
+
+
+def test_a_stored_run_of_format_1_opens_whole(cli, tmp_path):
+    result = open_run(STORED)
+    assert (len(result.trace), result.metrics["survival_s"]) == (75, 1.5)
+    assert result.scenario.selector_at(1).dopamine == 0.3
+    assert list(result.tables["bouts"].behaviour) == ["drink", "flee"]
+    assert cli("replay", STORED, "--video", "--speed", 5, "--out", tmp_path)[0] == 0
+    assert list(run(load_scenario(STORED / "scenario.toml")).tables["bouts"].behaviour) == [
+        "drink",
+        "flee",
+    ]
+
+
+@pytest.mark.parametrize("name", ["summary.json", "trace.npy", "bouts.csv", "scenario.toml"])
+@pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", None])
+def test_a_damaged_run_gets_a_message(tmp_path, name, content):
+    for file in STORED.iterdir():
+        if file.name != name or content is not None:
+            (tmp_path / file.name).write_bytes(content if file.name == name else file.read_bytes())
+    with pytest.raises(InputError, match=name):
+        open_run(tmp_path)
+
+
+def test_a_pickled_trace_is_never_loaded(tmp_path):
+    for file in STORED.iterdir():
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    np.save(tmp_path / "trace.npy", np.zeros(1, [("time", object)]), allow_pickle=True)
+    with pytest.raises(InputError, match=r"trace\.npy"):
+        open_run(tmp_path)
+
+
+def test_memory_does_not_grow_with_the_run():
+    def peak(duration):
+        settings = {"duration": duration, "body": "kinematic"}
+        tracemalloc.start()
+        assert run(load_scenario("buridan", settings)).metrics["survival_s"] == duration
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(30)
+    assert peak(600) < peak(30) + 200_000

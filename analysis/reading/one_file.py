@@ -160,11 +160,9 @@ class FileReader:
         held = set(tasks.unique()) if isinstance(tasks, pd.Series) else set()
         if len(held) <= 1:
             found["task"] = self._task("".join(held))
-        name = self._given("repetition")
-        if name is None and self.own:
-            name = columns.optional_column(table, "repetition")
-        if name is not None:
-            found["repetition"] = each(table[name])
+        # In other people's files, a column of this name often counts the stimulus's showings.
+        if (self.own or self.layout.repetition) and (rates := self._column(table, "repetition")):
+            found["repetition"] = each(table[rates])
         return found
 
     def _task(self, held: str) -> str:

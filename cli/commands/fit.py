@@ -22,7 +22,7 @@ def command(
         float | None, Option(metavar="SECONDS", help="The time that people had to respond.")
     ] = None,
     draws: Annotated[
-        int | None, Option(metavar="N", help="The mixture's draws in each chain. Default: 600.")
+        int | None, Option(metavar="N", help="The mixture's draws in each chain. Default: 300.")
     ] = None,
     quick: Annotated[bool, Option("--quick", help="A rough fit of the selectors.")] = False,
     seed: Seed = None,

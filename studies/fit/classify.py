@@ -15,7 +15,7 @@ from bgswitch.common.jit import Array
 from bgswitch.studies.fit.results import FitFailed, Results
 
 MIXTURE = "mixture"
-DRAWS = 600
+DRAWS = 300
 UNDECIDED = (0.25, 0.75)
 MOST_NAMED = 40
 

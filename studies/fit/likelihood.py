@@ -1,8 +1,8 @@
 """From a selector's simulated decisions to the likelihood of people's choices and RTs.
 
-An RT is a decision time plus a Gaussian non-decision time. On a lapse, the decision starts late,
-by an exponential delay. On a miss there is no response. These need no new simulation, so each
-participant gets the best of a whole grid of them.
+An RT is a decision time plus a Gaussian non-decision time. On a lapse, the decision drags on by
+an exponential multiple of its own length. On a miss there is no response. These need no new
+simulation, so each participant gets the best of a whole grid of them.
 """
 
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ TICK = 0.01  # s: decision times are counted in steps of this
 NON_DECISION = np.arange(0, 0.805, 0.01)
 NON_DECISION_SD = np.array([0.01, 0.02, 0.035, 0.055, 0.08])
 LAPSE = np.array([0.0, 0.015, 0.04, 0.08, 0.16])
-LAPSE_DELAY = np.array([0.5, 1.5])  # the mean delay, in the group's median RTs
+LAPSE_DELAY = np.array([1.0, 3.0])  # the mean multiple
 MISS = np.array([0.0005, 0.015, 0.08])
 SETTINGS = ("miss", "lapse", "lapse_delay", "non_decision", "non_decision_sd")
 STRAY = 0.002  # share of trials that fall anywhere, so that no one trial can decide a fit
 EDGE_QUANTILES = (0.003, 0.01, 0.025, *np.arange(0.05, 0.96, 0.05), 0.975, 0.99, 0.997)
-HORIZON_RANGE = (1.5, 5.0)  # s: a decision that takes longer is an omission
+HORIZON_RANGE = (1.5, 6.0)  # s: a decision that takes longer is an omission
 
 
 class Decisions(NamedTuple):
@@ -41,7 +41,6 @@ class Bins:
     congruencies: tuple[str, ...]
     edges: tuple[float, ...]
     """Upper edges. The last is the deadline, or infinity."""
-    median: float
     horizon: float
 
     @classmethod
@@ -49,9 +48,10 @@ class Bins:
         last = deadline or np.inf
         rt = trials["rt"][trials["rt"] <= last]
         inner = np.unique(rt.quantile(np.array(EDGE_QUANTILES)).round(3))
-        horizon = min(float(np.clip(rt.quantile(0.995), *HORIZON_RANGE)), last)
+        slowest = rt.groupby(trials["participant"]).quantile(0.99).max()
+        horizon = min(float(np.clip(slowest, *HORIZON_RANGE)), last)
         present = tuple(sorted(trials["congruency"].unique()))
-        return cls(present, (*inner[inner < last], last), rt.median(), horizon)
+        return cls(present, (*inner[inner < last], last), horizon)
 
     def count(self, trials: pd.DataFrame) -> Array:
         """(congruencies, cells); the last cell holds the omissions."""
@@ -94,14 +94,18 @@ class Bins:
         """The trials of a simulated person who makes these decisions."""
         time, shape = decisions.time, decisions.time.shape
         rt = time + rng.normal(values["non_decision"], values["non_decision_sd"], shape)
-        rt += (rng.random(shape) < values["lapse"]) * rng.exponential(values["lapse_delay"], shape)
+        rt += (
+            time
+            * (rng.random(shape) < values["lapse"])
+            * rng.exponential(values["lapse_delay"], shape)
+        )
         rt[(rng.random(shape) < values["miss"]) | (rt > self.edges[-1]) | (rt <= 0)] = np.nan
         correct = (decisions.correct & np.isfinite(rt)).ravel().astype(int)
         congruency = np.repeat(self.congruencies, shape[1])
         return pd.DataFrame({"congruency": congruency, "correct": correct, "rt": rt.ravel()})
 
     def setting(self, column: int) -> dict[str, float]:
-        grids = (MISS, LAPSE, LAPSE_DELAY * self.median, NON_DECISION, NON_DECISION_SD)
+        grids = (MISS, LAPSE, LAPSE_DELAY, NON_DECISION, NON_DECISION_SD)
         places = np.unravel_index(column, [len(grid) for grid in grids])
         values = (round(grid[at], 6) for grid, at in zip(grids, places, strict=True))
         return dict(zip(SETTINGS, values, strict=True))
@@ -113,7 +117,8 @@ def _spreading(bins: Bins) -> tuple[Array, Array]:
     times = np.arange(round(bins.horizon / TICK) + 2) * TICK
     edges = np.minimum(bins.edges, 1e6)
     room = (edges - times[:, None])[..., None, None, None] - NON_DECISION[:, None]
-    z, ratio = room / NON_DECISION_SD, NON_DECISION_SD / (LAPSE_DELAY[:, None, None] * bins.median)
+    delays = np.outer(times.clip(TICK / 2), LAPSE_DELAY)[:, None, :, None, None]
+    z, ratio = room / NON_DECISION_SD, NON_DECISION_SD / delays
     prompt = ndtr(z)
     late = prompt - np.exp(ratio**2 / 2 - z * ratio + log_ndtr(z - ratio))
     shares = (np.diff(each, axis=1, prepend=0).round(12) for each in (prompt, late))

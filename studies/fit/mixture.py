@@ -27,14 +27,14 @@ from bgswitch.studies.fit.linear import CONFLICT, EXPECTANCY, Linear, Values
 MODELS = (CONFLICT, EXPECTANCY)
 HIERARCHICAL = ("beta1", "beta3", "memory", "bias")
 # Beta priors on where in its range a group's centre lies: times are small, and nothing else is
-# extreme. (shape parameters, models, HIERARCHICAL, 1)
-_SMALL, _MIDDLING = (1.0, 4.0), (3.0, 3.0)
-CENTRE_PRIORS = np.moveaxis([[_SMALL, *[_MIDDLING] * 3], [*[_SMALL] * 2, *[_MIDDLING] * 2]], 2, 0)[
-    ..., None
-]
+# extreme. A row for each model, and a pair of shapes for each of `HIERARCHICAL`.
+CENTRE_PRIORS = np.array(
+    [[(1, 4), (3, 3), (3, 3), (3, 3)], [(1, 4), (1, 4), (3, 3), (3, 3)]], float
+)
 SPREAD = 0.1  # the scale of the prior on an SD between participants, as a share of the range
 OWN_SCALE = 0.1  # near the posterior's SD, which shortens the warm-up
 CHAINS = 4
+ROUNDS = 4
 TREE_DEPTHS = (5, 6)  # in the warm-up, and after it
 MAX_R_HAT, MIN_EFFECTIVE, MAX_DIVERGENT = 1.05, 100, 0.01
 REPLICATIONS = 100  # posterior predictive data sets
@@ -84,7 +84,7 @@ class _Model:
         )
         own = {"rt": self.mean + self.sd * rt, "effect": self.sd * effect}
         sigma = numpyro.deterministic("sigma", self.sd * jnp.exp(log_sigma / 2))
-        centres = numpyro.sample("centres", dist.Beta(*CENTRE_PRIORS))
+        centres = numpyro.sample("centres", dist.Beta(*np.split(CENTRE_PRIORS, 2, -1)))
         spreads = numpyro.sample("spreads", dist.HalfNormal(SPREAD).expand(centres.shape))
         offsets = numpyro.sample("offsets", dist.Normal().expand([*centres.shape[:2], people]))
         # A truncated normal through its quantiles, which leaves no funnel at small spreads.
@@ -127,20 +127,37 @@ def _scaled(model: Linear, name: str, share: Any, spread: bool = False) -> Any:
 
 
 def sample(trials: pd.DataFrame, draws: int, seed: int, show_progress: bool = False) -> Posterior:
-    """`draws` from each chain, after half as many to warm up."""
+    """`draws` from each chain, and as many again while the checks fail, up to `ROUNDS` times."""
     model, rng = _Model(trials), np.random.default_rng(seed_sequence(seed))
     sampler = MCMC(
         NUTS(
             model, max_tree_depth=TREE_DEPTHS, target_accept_prob=0.88, init_strategy=init_to_median
         ),
-        num_warmup=draws // 2,
+        num_warmup=draws * 3 // 4,
         num_samples=draws,
         num_chains=CHAINS,
         chain_method="vectorized",
         progress_bar=show_progress,
     )
-    sampler.run(jax.random.PRNGKey(rng.integers(2**31)))
-    chains = {name: np.asarray(x, float) for name, x in sampler.get_samples(True).items()}
+    rounds, divergences = [], 0
+    for _ in range(ROUNDS):
+        sampler.run(jax.random.PRNGKey(rng.integers(2**31)))
+        sampler.post_warmup_state = sampler.last_state
+        rounds.append(sampler.get_samples(group_by_chain=True))
+        divergences += int(sampler.get_extra_fields()["diverging"].sum())
+        chains = {
+            name: np.hstack([each[name] for each in rounds], dtype=float) for name in rounds[0]
+        }
+        posterior = _summarise(model, chains, divergences, rng)
+        if posterior.converged:
+            break
+    return posterior
+
+
+def _summarise(
+    model: _Model, chains: dict[str, Array], divergences: int, rng: np.random.Generator
+) -> Posterior:
+    draws = chains["own"].shape[1]
     flat = {name: x.reshape(-1, *x.shape[2:]) for name, x in chains.items()}
     sampled = [
         chains[name].reshape(CHAINS, draws, -1) for name in ("own", "centres", "spreads", "offsets")
@@ -153,7 +170,7 @@ def sample(trials: pd.DataFrame, draws: int, seed: int, show_progress: bool = Fa
         _group_parameters(chains),
         float(r_hat.max()),
         float(effective.min()),
-        int(sampler.get_extra_fields()["diverging"].sum()),
+        divergences,
         CHAINS * draws,
         _replicate(model, flat, rng),
     )

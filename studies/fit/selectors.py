@@ -32,7 +32,7 @@ class Budget:
 
     first: int = 256
     first_trials: int = 64
-    rounds: int = 14
+    rounds: int = 20
     each_round: int = 32
     """At least; there are two for each participant, up to `most_each_round`."""
     most_each_round: int = 256
@@ -108,7 +108,9 @@ class _Library:
             else:
                 order = np.tile([next(turns) % targets for _ in range(size)], HALVES)
                 reach = 0.12 * (1 - number / (budget.rounds + 1))
-                points = np.array([self._breed(*x, reach) for x in zip(halves, order, strict=True)])
+                points = np.array(
+                    [self._breed(halves[n], order[n], reach) for n in range(len(order))]
+                )
                 scores = self._run(points, budget.trials)[0]
                 for half in range(HALVES):
                     scores[halves != half, half] = -np.inf

@@ -17,6 +17,10 @@ from bgswitch.studies.fit.search import from_unit
 
 DEFAULT_FRONT_END = {"colour": "model-1", "word": "model-1", "flanker": "cm-network"}
 DISTRACTOR = {"congruent": 0, "incongruent": 1, "neutral": NEUTRAL}
+# The Stroop networks tie facilitation to interference more tightly than people do, and a selector
+# should not be blamed for that. So the irrelevant part acts in a fitted share of the congruent
+# trials and of the incongruent ones, and the other trials run as neutral.
+SHARES = {"congruent": "facilitation", "incongruent": "interference"}
 NOISE_RANGE = (0.03, 3.0)  # for a selector that declares no range for its noise
 
 
@@ -45,7 +49,10 @@ class Subject:
             "selector": selector_ranges(self.selector),
             "front_end": self.front_end.tuning_ranges(),
         }
-        return {f"{part}.{name}": span for part in parts for name, span in parts[part].items()}
+        named = {f"{part}.{name}": span for part in parts for name, span in parts[part].items()}
+        return (
+            named if self.task == "flanker" else named | dict.fromkeys(SHARES.values(), (0.0, 1.0))
+        )
 
     def values(self, point: Array) -> dict[str, float]:
         """The parameters at a point of the unit cube."""
@@ -63,6 +70,8 @@ class Subject:
         """`trials` of each congruency, each like a robot's first."""
         distractor = np.repeat([DISTRACTOR[name] for name in self.bins.congruencies], trials)
         lanes, names = np.arange(len(distractor)), tuple("abcd"[: self.responses])
+        shares = [values.get(SHARES.get(name, ""), 1) for name in self.bins.congruencies]
+        distractor[lanes % trials >= np.repeat(shares, trials) * trials] = NEUTRAL
         table = trial_table(names, TASKS.index(self.task), 0, distractor, participant=lanes)
         selector, front_end = self.parts(values)
         timing = Timing(deadline=self.bins.horizon)

@@ -20,6 +20,8 @@ class CompiledSelector(Selector):
     rows: ClassVar[tuple[str, ...]]
     """The names of the state's rows, each a value for every channel."""
     dtype: ClassVar[type] = np.float64
+    batch_axis: ClassVar[int] = 0
+    """Where the kernel wants the batch in its parameters and its state."""
 
     @staticmethod
     def kernel() -> Kernel:
@@ -76,12 +78,15 @@ class CompiledSwitch(Switch):
         self._resting: Array = np.array(
             [each.rest(channels, self._step) for each in distinct], dtype
         )
-        self._parameters, self._state = vectors[self._owner], self._resting[self._owner]
+        axis = self.selector.batch_axis
+        stored = [
+            np.moveaxis(each, 0, axis).take(self._owner, axis) for each in (vectors, self._resting)
+        ]
+        self._parameters, self._state = (np.moveaxis(each, axis, 0) for each in stored)
         self._shown = self._state[..., :channels]
         self._kernel = self.selector.kernel()
         self._arrays = (
-            self._parameters,
-            self._state,
+            *stored,
             streams(seed, len(selectors), *purpose),
             self.gate,
             self._marks,

@@ -40,6 +40,7 @@ class Circuit(CompiledSelector):
     """A selector that opens a gate by lifting GPi's inhibition. GPi is row 0 of its state."""
 
     dtype = np.float32
+    batch_axis = -1
     main_parameter = "dopamine"
     offsets: ClassVar[tuple[float, ...]]
     """Each row's output is its state less this offset."""
@@ -103,9 +104,9 @@ def _aligned_lines(count: int) -> Array:
 
 @lru_cache(maxsize=1024)
 def _settled(circuit: Circuit, channels: int, dt: float) -> Array:
-    state = np.zeros((1, len(circuit.rows), max(channels, circuit.least_width)), np.float32)
+    state = np.zeros((len(circuit.rows), max(channels, circuit.least_width), 1), np.float32)
     arrays = (
-        np.array([[*circuit.numbers().values(), 1]], np.float32),
+        np.array([*circuit.numbers().values(), 1], np.float32).reshape(-1, 1),
         state,
         np.ones((1, 4), np.uint64),
         np.zeros((1, channels)),
@@ -113,7 +114,7 @@ def _settled(circuit: Circuit, channels: int, dt: float) -> Array:
         *circuit.scratch(channels),
     )
     circuit.kernel()(arrays, np.zeros((1, 1, channels)), round(SETTLING / dt), dt, 0)
-    return state[0]
+    return state[..., 0]
 
 
 P = places(Circuit.model_fields, TILE)
@@ -132,8 +133,8 @@ def drive(
 ) -> None:
     parameters, state, streams, _, marks, lines, p = arrays
     offset = np.float32(gpi_offset)
-    for first in range(0, len(state), TILE):
-        lanes = min(TILE, len(state) - first)
+    for first in range(0, len(streams), TILE):
+        lanes = min(TILE, len(streams) - first)
         racing = _undecided(marks, first, lanes) if responses else lanes
         if not racing:
             continue
@@ -164,15 +165,21 @@ def _undecided(marks: Array, first: int, lanes: int) -> int:
 @helper
 def _load(lines: Array, p: Array, parameters: Array, state: Array, first: int, lanes: int) -> bool:
     """Copy a tile in. Returns whether any of its lanes has input noise."""
+    for field in range(len(parameters)):
+        _copy(parameters[field], first, p, field * TILE, lanes)
+    for row in range(len(state)):
+        for channel in range(len(lines)):
+            _copy(state[row, channel], first, lines[channel], row * TILE, lanes)
     noisy = False
     for lane in range(lanes):
-        for field in range(parameters.shape[1]):
-            p[field * TILE + lane] = parameters[first + lane, field]
         noisy |= p[P.input_noise + lane] > 0
-        for row in range(state.shape[1]):
-            for channel in range(state.shape[2]):
-                lines[channel, row * TILE + lane] = state[first + lane, row, channel]
     return noisy
+
+
+@helper
+def _copy(source: Array, start: int, target: Array, to: int, count: int) -> None:
+    for lane in range(count):
+        target[np.uintp(to + lane)] = source[np.uintp(start + lane)]
 
 
 @helper
@@ -255,13 +262,13 @@ def _store(
     arrays: Arrays, offset: np.float32, salience: Array, first: int, lanes: int, raced: int
 ) -> None:
     parameters, state, _, gate, marks, lines, _ = arrays
+    for row in range(len(state)):
+        for channel in range(len(lines)):
+            _copy(lines[channel], row * TILE, state[row, channel], first, lanes)
     for lane in range(lanes):
-        index = first + lane
-        for row in range(state.shape[1]):
-            for channel in range(state.shape[2]):
-                state[index, row, channel] = lines[channel, row * TILE + lane]
+        index, per_rest = first + lane, 1.0 / parameters[-1, first + lane]
         _select(arrays, offset, salience, first, lane)
         for channel in range(gate.shape[1]):
-            gate[index, channel] = max(0.0, 1 + gate[index, channel] / parameters[index, -1])
+            gate[index, channel] = max(0.0, 1 + gate[index, channel] * per_rest)
         if marks[CHOICE, index] < 0:
             marks[ELAPSED, index] += raced

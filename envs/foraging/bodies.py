@@ -7,6 +7,7 @@ import numpy as np
 from bgswitch.common.errors import require_range
 from bgswitch.common.jit import Array, clip, kernel
 from bgswitch.envs.foraging.layout import ALIVE, LEFT, RIGHT
+from bgswitch.envs.foraging.senses import wrapped
 from bgswitch.envs.foraging.task import DT, ROBOT_RADIUS, Arena
 from bgswitch.envs.physics import Physics
 
@@ -128,7 +129,7 @@ def _roll(
             change = clip(action[lane, side], -1.0, 1.0) * TOP_SPEED - wheels[lane, side]
             wheels[lane, side] += clip(change, -ACCELERATION * DT, ACCELERATION * DT)
         heading = s.heading + (wheels[lane, RIGHT] - wheels[lane, LEFT]) * (DT / AXLE)
-        s.heading = heading - 2 * np.pi * np.rint(heading / (2 * np.pi))
+        s.heading = wrapped(heading)
         stride = (wheels[lane, LEFT] + wheels[lane, RIGHT]) * (DT / 2)
         x, y = s.x + stride * np.cos(s.heading), s.y + stride * np.sin(s.heading)
         for pillar in range(len(obstacles)):

@@ -49,6 +49,12 @@ def sense(
 
 
 @helper
+def wrapped(angle: float) -> float:
+    """The same direction, from -π to π."""
+    return angle - 2 * np.pi * np.rint(angle * (0.5 / np.pi))
+
+
+@helper
 def _report(size: float, bearing: float, distance: float, out: Array, at: int) -> None:
     out[at + SIZE], out[at + BEARING], out[at + DISTANCE] = size, bearing, distance
 
@@ -120,7 +126,7 @@ def _add_noise(task: Any, stream: Array, out: Array) -> None:
     for at in FOOD, WATER, THREAT:
         turn, stretch = sd * normal(stream), sd * normal(stream)
         if out[at + SIZE] > 0:
-            out[at + BEARING] = (out[at + BEARING] + turn + np.pi) % (2 * np.pi) - np.pi
+            out[at + BEARING] = wrapped(out[at + BEARING] + turn)
             out[at + DISTANCE] = clip(out[at + DISTANCE] + stretch, 0.0, task.sight)
     for ray in range(RANGES, RANGES + RAYS):
         out[ray] = clip(out[ray] + sd * normal(stream), 0.0, RAY_LENGTH)

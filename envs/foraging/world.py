@@ -49,8 +49,8 @@ class ForagingWorld:
     def reset(self, lanes: Array, seeds: Sequence[int] | None = None) -> None:
         """Start new episodes. Without `seeds`, each lane's noise carries on."""
         if seeds is not None:
-            for use in range(self._streams.shape[1]):
-                self._streams[lanes, use] = streams(seeds, len(lanes), WORLD_PURPOSE, use)
+            uses = self._streams.shape[1]
+            self._streams[lanes] = [streams(seed, uses, WORLD_PURPOSE) for seed in seeds]
         self.state[lanes] = self._hidden[lanes] = 0
         rules.begin(self._arrays, lanes)
         self.bodies.reset(lanes)

@@ -24,7 +24,11 @@ LINKS = [  # from, to, weight, whether it reaches every channel
 
 def build(copies: int, folder: str) -> tuple:
     network, size = ann.Network(dt=1.0), copies * CHANNELS
-    units = {"salience": network.create(size, ann.Neuron(parameters={"r": ann.Parameter(0.0)}))}
+    units = {
+        "salience": network.create(
+            size, ann.Neuron(parameters={"r": ann.Parameter(0.0, locality="local")})
+        )
+    }
     for name, offset in OFFSETS.items():
         equations = ["40.0 * da/dt = sum(exc) - a", f"r = clip(a - ({offset}), 0.0, 1.0)"]
         units[name] = network.create(size, ann.Neuron(equations=equations))

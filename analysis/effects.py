@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from bgswitch.analysis.exgaussian import fit_exgaussians
-from bgswitch.analysis.intervals import cell_statistics, contrast, over_participants
+from bgswitch.analysis.intervals import cell_statistics, contrast, over_participants, proportion
 from bgswitch.analysis.reading.cells import CONGRUENCIES
 from bgswitch.analysis.sequence import sequence_contrasts, with_sequences
 
 QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
 BINS = 5  # of conditional accuracy
-CONDITIONS = ("task", "modality", "soa")
+CONDITIONS = ("task", "mode", "soa")
 DIFFERENCES = {
     "congruency_effect": {"incongruent": 1, "congruent": -1},
     "interference": {"incongruent": 1, "neutral": -1},
@@ -31,7 +31,7 @@ class Effects:
 
 
 def conditions(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The trials of each task, modality and SOA. The name is empty if there is only one."""
+    """The trials of each task, way to answer and SOA. The name is empty if there is only one."""
     varied = [name for name in CONDITIONS if name in trials and trials[name].nunique() > 1]
     if not varied:
         return {"": trials}
@@ -66,7 +66,10 @@ def effects(trials: pd.DataFrame) -> Effects:
                     group.append({**names, **over_participants(table)})
     columns = ["condition", "measure", "level", "mean", "ci_low", "ci_high"]
     by_participant = pd.concat(each).reindex(columns=["participant", *columns])
-    return Effects(by_participant, pd.DataFrame(group, columns=[*columns, "n"]))
+    overall = pd.DataFrame(group, columns=[*columns, "n"])
+    shares = overall["measure"].str.endswith(("_rate", "_accuracy"))
+    overall.loc[shares, ["ci_low", "ci_high"]] = overall[["ci_low", "ci_high"]][shares].clip(0, 1)
+    return Effects(by_participant, overall)
 
 
 def _means(trials: pd.DataFrame) -> Measures:
@@ -83,12 +86,14 @@ def _sequences(trials: pd.DataFrame) -> Measures:
 
 
 def _rates(trials: pd.DataFrame) -> Measures:
-    answered = trials["rt"].notna()
-    rates = pd.DataFrame(
-        {"error_rate": (1.0 - trials["correct"]).where(answered), "omission_rate": ~answered}
+    counts = trials.groupby(["congruency", "participant"]).agg(
+        shown=("rt", "size"), answered=("rt", "count"), right=("correct", "sum")
     )
-    cells = rates.groupby([trials["participant"], trials["congruency"]])
-    yield from _by_congruency(cells.mean().assign(trials=cells.size()))
+    for level, part in counts.astype(float).groupby("congruency"):
+        shown, answered, right = (column for _, column in part.droplevel("congruency").items())
+        yield "trials", str(level), shown.to_frame("mean")
+        yield "error_rate", str(level), proportion(answered - right, answered)
+        yield "omission_rate", str(level), proportion(shown - answered, shown)
 
 
 def _distributions(trials: pd.DataFrame) -> Measures:

@@ -30,7 +30,7 @@ def effects_figure(effects: Effects, condition: str = "") -> Figure:
         bins = [f"bin_{number + 1}" for number in range(BINS)]
         times = _values(group, [f"{each}_rt" for each in bins], name)[0] * 1000
         shares = _values(group, [f"{each}_accuracy" for each in bins], name)
-        _draw(accuracy, times, np.clip(shares, 0, 1) * 100, **style)
+        _draw(accuracy, times, shares * 100, **style)
     errors = (_values(group, ["error_rate"], name)[0, 0] for name in present)
     labels = [f"{name}\n{rate:.1%} errors" for name, rate in zip(present, errors, strict=True)]
     means.set_xticks(range(len(present)), labels)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 LEVEL = 0.95
 
@@ -27,6 +27,14 @@ def contrast(cells: pd.DataFrame, weights: Mapping[str, float]) -> pd.DataFrame:
     with np.errstate(invalid="ignore", divide="ignore"):
         freedom = shares.sum(1) ** 2 / (shares**2 / (count - 1)).sum(1)
     return _interval(mean @ weight, np.sqrt(shares.sum(1)), freedom).set_axis(cells.index)
+
+
+def proportion(hits: pd.Series, total: pd.Series) -> pd.DataFrame:
+    """With Clopper and Pearson's interval."""
+    tail, misses = (1 - LEVEL) / 2, total - hits
+    low = betaincinv(hits, misses + 1, tail).fillna(0)
+    high = betaincinv(hits + 1, misses, 1 - tail).fillna(1)
+    return pd.DataFrame({"mean": hits / total, "ci_low": low, "ci_high": high})
 
 
 def over_participants(each: pd.DataFrame) -> dict[str, float]:

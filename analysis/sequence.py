@@ -74,7 +74,7 @@ def draw_sequences(ax: Any, means: pd.DataFrame, predicted: bool = False) -> Non
         ms = part.set_index("measure")[["mean", "ci_low", "ci_high"]] * 1000
         x = np.array([0, 1]) + 1.8 * place
         for current, cells in (("congruent", ["cC", "iC"]), ("incongruent", ["cI", "iI"])):
-            mean, low, high = ms.loc[cells].to_numpy().T
+            mean, low, high = ms.reindex(cells).to_numpy(float).T
             ax.errorbar(
                 x + 0.08 * predicted,
                 mean,

@@ -154,7 +154,7 @@ class FileReader:
 
     def _conditions(self, table: pd.DataFrame) -> dict[str, object]:
         found: dict[str, object] = {"task": "", "soa": "", "response": ""}
-        for name in columns.matching(table, re.compile("task|soa|modality|response")):
+        for name in columns.matching(table, re.compile("task|soa|mode|response")):
             found[key(name)] = each(table[name])
         tasks = found["task"]
         held = set(tasks.unique()) if isinstance(tasks, pd.Series) else set()

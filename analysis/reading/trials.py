@@ -65,7 +65,7 @@ def read_trials(paths: Sequence[Path | str], layout: Layout | None = None) -> Da
     if len(parts) > 1:
         said.append(f"{len(parts)} files hold {joined['participant'].nunique()} participant(s)")
     trials = _trimmed(_in_blocks(joined), layout, said)
-    extras = [name for name in ("repetition", "modality") if name in trials]
+    extras = [name for name in ("repetition", "mode") if name in trials]
     trials[extras] = trials[extras].fillna("")
     return Data(trials[OWN_COLUMNS + extras].reset_index(drop=True), said + _warnings(trials))
 

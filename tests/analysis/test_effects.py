@@ -56,6 +56,10 @@ def test_intervals_agree_with_scipy():
     for table, test in ((found.participants, welch), (found.group, paired)):
         effect = row(table, "congruency_effect")
         assert (effect["ci_low"], effect["ci_high"]) == pytest.approx(test.confidence_interval())
+    own = trials[(trials["participant"] == "0") & (trials["congruency"] == "incongruent")]
+    exact = stats.binomtest(int((own["correct"] == 0).sum()), len(own)).proportion_ci()
+    errors = row(found.participants, "error_rate", "incongruent")
+    assert (errors["ci_low"], errors["ci_high"]) == pytest.approx(exact)
 
 
 def test_no_sequence_crosses_a_block_or_a_participant():

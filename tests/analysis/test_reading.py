@@ -197,6 +197,14 @@ def test_any_table_gives_a_result_or_a_message(tmp_path_factory, data, extra, se
     assert len(effects(trials).group)
 
 
+@pytest.mark.parametrize("rows", ["400,con,1", "400,con,0", "400,con,1\n500,inc,1\n,neutral,0"])
+def test_the_smallest_files_are_analysed(cli, tmp_path, rows):
+    (tmp_path / "few.csv").write_text("rt,congruency,correct\n" + rows)
+    options = ("--congruency", "congruency", "--json", "--out", tmp_path / "out")
+    status, out, _ = cli("analyze", tmp_path / "few.csv", *options)
+    assert status == 0 and json.loads(out)["congruent"]["n"] == 1
+
+
 @settings(max_examples=60)
 @given(st.binary(max_size=40), st.sampled_from([".csv", ".json", ".jsonl", ".xlsx", ".csv.gz"]))
 def test_any_bytes_give_a_message(tmp_path_factory, content, suffix):

@@ -61,16 +61,13 @@ def test_the_search_follows_a_narrow_valley():
 
 @pytest.mark.parametrize(("model", "rival"), [(CONFLICT, EXPECTANCY), (EXPECTANCY, CONFLICT)])
 def test_linear_parameters_and_the_model_are_recovered(model, rival):
-    truth = model.figure_4 | {"sigma": 0.002}
-    trials = model.simulate(truth, schedules(1, trials=720, blocks=18), np.random.default_rng(0))
+    """Without noise: at 50 ms, one session of 240 trials leaves most of them loose."""
+    trials = model.simulate(model.figure_4 | {"sigma": 0}, schedules(1), np.random.default_rng(0))
     fit = paper.fit_participant(model, trials)
-    found = fit.parameters
-    assert found["memory"] == pytest.approx(truth["memory"], abs=0.08)
-    # `bias` trades off against the betas, but the effect at the mean drive does not.
-    drives = [0.5 + (not model.expectancy) * p["bias"] for p in (found, truth)]
-    assert model.effect(found, drives[0]) == pytest.approx(
-        model.effect(truth, drives[1]), abs=0.005
-    )
+    for name, truth in model.figure_4.items():
+        if name != "sigma":
+            tolerance = 0.05 if name == "bias" else 0.15 * truth
+            assert fit.parameters[name] == pytest.approx(truth, abs=tolerance)
     assert fit.held_out_cost < paper.fit_participant(rival, trials).held_out_cost
 
 

@@ -9,29 +9,30 @@ helper that another file calls, delete the `__pycache__` folders.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numba
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+njit: Any = numba.njit  # its annotations leave out some of its options
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
 
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It is cached on disk."""
-    return njit(cache=True, **_OPTIONS)(function)  # type: ignore[return-value]
+    return njit(cache=True, **_OPTIONS)(function)
 
 
 def helper(function: Function) -> Function:
     """A compiled function that kernels call. It is inlined into them."""
-    return njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)  # type: ignore[return-value]
+    return njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
 def template(function: Function) -> Function:
     """A helper that takes another helper as an argument and leaves its caller cacheable."""
-    return njit(inline="always", **_OPTIONS)(function)  # type: ignore[return-value]
+    return njit(inline="always", **_OPTIONS)(function)
 
 
 @helper

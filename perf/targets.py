@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from peers import peer
 from scipy.optimize import brentq
-from timing import rate
+from timing import rate, shown
 
 from bgswitch.agent.front_ends import make_front_end
 from bgswitch.agent.trial_batch import run_trials
@@ -52,7 +52,7 @@ def one() -> Row:
 
     def closed_loop() -> None:
         for salience in saliences:
-            switch.advance(salience).sum()
+            switch.advance(salience).copy()
 
     name = f"ANNarchy (Nengo: {peer('nengo_ganglia')['one']:,.0f})"
     work = "2001 model, input and output at every step (steps)"
@@ -179,9 +179,6 @@ if __name__ == "__main__":
     )
     for name in sys.argv[1:] or ROWS:
         work, ours, who, theirs, target = ROWS[name]()
-        ours_shown, theirs_shown = (f"{float(f'{each:.3g}'):,.10g}" for each in (ours, theirs))
         verdict = f"{target:.3g}" + ("" if ours / theirs >= target else ", **missed**")
-        print(
-            f"| {work} | {ours_shown} | {who} | {theirs_shown} | {ours / theirs:.3g} | {verdict} |",
-            flush=True,
-        )
+        cells = work, shown(ours), who, shown(theirs), shown(ours / theirs), verdict
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -15,3 +15,8 @@ def rate(work: Callable[[], object], amount: float) -> float:
         work()
         times.append(time.process_time() - started)
     return amount / min(times)
+
+
+def shown(number: float) -> str:
+    """To three significant figures."""
+    return f"{float(f'{number:.3g}'):,.10g}"

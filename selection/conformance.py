@@ -80,7 +80,7 @@ def _draws_noise(selector: Selector) -> bool:
 def _halved_dt(selector: Selector) -> str:
     dt = min(selector.max_dt, 0.001) if isinstance(selector, CompiledSelector) else selector.max_dt
     runs = [reaction_times(selector, _contest(selector), TRIALS, step) for step in (dt, dt / 2)]
-    if not _alike(*((run.choice == 0).to_numpy() for run in runs), slack=DT_TOLERANCE):
+    if not _alike(runs[0].choice == 0, runs[1].choice == 0, slack=DT_TOLERANCE):
         return f"its choices change when dt goes from {dt} to {dt / 2}"
     coarse, fine = (run.rt.fillna(5).to_numpy() for run in runs)
     if not _alike(coarse, fine, slack=DT_TOLERANCE * fine.mean() + 2 * dt):

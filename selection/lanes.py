@@ -20,7 +20,7 @@ class Accumulating(CompiledSelector):
     Row 0 of its state is the evidence. Any other rows hold what it draws once for each decision.
     """
 
-    rows = ("evidence",)
+    rows: ClassVar[tuple[str, ...]] = ("evidence",)
     max_dt = 1.0
     main_parameter = "threshold"
     cleared_between_trials = True

@@ -18,6 +18,7 @@ INK, DIM = "#F2F4F7", "#A5AEBD"
 FONTS = Path(find_spec("matplotlib").origin).with_name("mpl-data") / "fonts" / "ttf"  # type: ignore[union-attr, arg-type]
 
 Point = Sequence[float]
+Box = Rect | Sequence[float]
 
 
 @cache
@@ -40,7 +41,7 @@ class Canvas:
     def __init__(self, surface: Surface, scale: float) -> None:
         self.surface, self.scale = surface, scale
 
-    def pixels(self, box: Sequence[float]) -> Rect:
+    def pixels(self, box: Box) -> Rect:
         return Rect([round(side * self.scale) for side in box])
 
     def text(
@@ -58,7 +59,7 @@ class Canvas:
         place = {anchor: (round(at[0] * self.scale), round(at[1] * self.scale))}
         self.surface.blit(image, image.get_rect(**place))
 
-    def box(self, box: Sequence[float], colour: str, corner: float = 0, line: float = 0) -> None:
+    def box(self, box: Box, colour: str, corner: float = 0, line: float = 0) -> None:
         """A filled box, or with `line` its outline."""
         area, width = self.pixels(box), max(round(line * self.scale), line > 0)
         if area.width > 0 and area.height > 0:
@@ -68,7 +69,7 @@ class Canvas:
         self.box(box, PANEL, 8)
         self.text(title, (box.x + 12, box.y + 16), 14, bold=True, room=box.width - 24)
 
-    def bar(self, box: Sequence[float], share: float, colour: str) -> None:
+    def bar(self, box: Box, share: float, colour: str) -> None:
         x, y, width, height = box
         self.box(box, WELL, 3)
         self.box((x, y, width * min(max(float(share), 0), 1), height), colour, 3)
@@ -87,7 +88,7 @@ class Canvas:
         pygame.draw.polygon(self.surface, colour, scaled)
         pygame.draw.aalines(self.surface, colour, True, scaled)
 
-    def picture(self, image: Array, box: Sequence[float]) -> None:
+    def picture(self, image: Array, box: Box) -> None:
         """An RGB array, stretched to fill `box`."""
         area, size = self.pixels(box), (image.shape[1], image.shape[0])
         surface = pygame.image.frombuffer(np.ascontiguousarray(image).data, size, "RGB")

@@ -37,7 +37,7 @@ class VideoFile:
         self.frames = 0
 
     def add_frame(self) -> None:
-        pixels = np.frombuffer(self.surface.get_buffer(), np.uint8).reshape(SIZE[1], SIZE[0], 4)
+        pixels = np.asarray(self.surface.get_buffer()).reshape(SIZE[1], SIZE[0], 4)
         frame = av.VideoFrame.from_numpy_buffer(pixels, "bgra")
         frame = self._converter.reformat(frame, format="yuv420p", interpolation="FAST_BILINEAR")
         frame.pts, self.frames = self.frames, self.frames + 1

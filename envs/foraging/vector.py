@@ -51,7 +51,7 @@ class ForagingVectorEnv(VectorEnv[Any, Any, Any]):
         if isinstance(seed, int):
             super().reset(seed=seed)
             seed = range(seed, seed + self.num_envs)
-        self.world.reset(lanes, None if seed is None else [seed[lane] for lane in lanes])
+        self.world.reset(lanes, None if seed is None else [seed[lane] for lane in lanes.tolist()])
         self._ended[lanes] = False
         return self.world.observation.copy(), self._info()
 

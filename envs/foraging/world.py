@@ -13,7 +13,10 @@ from bgswitch.envs.foraging.bodies import KinematicBodies, PyBulletBodies, pilla
 from bgswitch.envs.foraging.layout import ALIVE, HIDDEN, OBSERVATION_SIZE, STATE
 from bgswitch.envs.foraging.task import DT, ForagingTask, Position
 
-BODIES = {"pybullet": PyBulletBodies, "kinematic": KinematicBodies}
+BODIES: dict[str, type[PyBulletBodies | KinematicBodies]] = {
+    "pybullet": PyBulletBodies,
+    "kinematic": KinematicBodies,
+}
 WORLD_PURPOSE = 1_000_001  # keeps the world's noise apart from the selector's
 
 
@@ -43,7 +46,7 @@ class ForagingWorld:
             self._streams,
             self.observation,
         )
-        self.bodies: PyBulletBodies | KinematicBodies = BODIES[task.body](task.arena, self.state)
+        self.bodies = BODIES[task.body](task.arena, self.state)
         self.reset(np.arange(batch), seeds)
 
     def reset(self, lanes: Array, seeds: Sequence[int] | None = None) -> None:

@@ -57,7 +57,7 @@ def measure() -> dict:
             for salience in saliences:
                 units["salience"].r = salience
                 one.step()
-                units["gpi"].r.sum()
+                units["gpi"].r  # noqa: B018 (reading it makes a copy)
 
         return {
             "batch": rate(lambda: many.simulate(2000), 2e6),

@@ -34,14 +34,13 @@ def measure() -> dict:
             [source, weights[0] * OPPOSED, hidden, weights[1] * OPPOSED, output]
         )
     model.add_linear_processing_pathway([output, np.array([[1.0], [-1.0]]), decision])
+    model.termination_processing = {pnl.TimeScale.TRIAL: pnl.WhenFinished(decision)}
     stimuli = {ink: [[1, 0]] * 3, word: [[0, 0], [0, 1], [1, 0]]}
 
     def trials() -> None:
-        model.results.clear()
         model.run(
             stimuli,
             num_trials=TRIALS,
-            termination_processing={pnl.TimeScale.TRIAL: pnl.WhenFinished(decision)},
             execution_mode=pnl.ExecutionMode.LLVMRun,
         )
 

@@ -19,6 +19,7 @@ from bgswitch.studies.benchmark.entry import BODIES, DOPAMINE, Entry
 from bgswitch.studies.benchmark.scores import estimate
 
 STATE_COLOURS = (palette.BLUE, palette.ORANGE, palette.VERMILION, palette.SKY, "#EEEEEE")
+ON_MARKERS = ("survived", "false_alarm_rate", "idle_share")
 DAMAGE = {
     "vigour": "Vigour (largest gate)",
     "unclean_share": "Distorted or multiple",
@@ -100,10 +101,8 @@ def _draw_curve(ax: Any, entry: Entry, colour: str) -> None:
     x, y = _coordinates(points)
     ax.plot(x, y, color=colour, lw=1.5, label=literal(entry.label.removesuffix(" (keep)") + span))
     for point, *at in zip(points, x, y, strict=True):
-        shown = (
-            estimate(point[key]).mean for key in ("survived", "false_alarm_rate", "idle_share")
-        )
-        ax.plot(*at, **_marker(*shown, colour=colour))  # type: ignore[misc]
+        survived, alarms, idle = (estimate(point[key]).mean for key in ON_MARKERS)
+        ax.plot(*at, **_marker(survived, alarms, idle, colour))
     ax.plot(*_coordinates([tuned]), "o", ms=17, mfc="none", mec=colour)
 
 

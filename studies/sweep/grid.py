@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import product
+from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +77,7 @@ def make_grid(
     labels = [each if isinstance(each, str) else each.name for each in selectors]
     named = len(found) > 1
     points, scenarios = [], []
-    for label, selector in list(zip(labels, found, strict=True)) or [("", None)]:
+    for label, selector in zip_longest(labels or [""], found):
         for values in product(*axes.values()):
             changes = fixed | dict(zip(axes, values, strict=True))
             own = own_settings(changes, selector, found) if selector else changes

@@ -1,0 +1,53 @@
+"""Makes this folder's gallery: `python videos/make.py`. Every robot in it is simulated."""
+
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from bgswitch.scenarios import Result, load_scenario, run
+from bgswitch.viewer.video import SIZE, VideoFile, draw_frames, frame_times
+
+HERE = Path(__file__).parent
+QUALITY = 25  # H.264's rate factor; this keeps the gallery under 10 MB
+GIF_SIZE, GIF_FPS, GIF_SPEED = (896, 504), 10, 6
+
+
+def runs(scenario: str, *variants: dict, **shared: object) -> list[Result]:
+    return [run(load_scenario(scenario, shared | variant)) for variant in variants or [{}]]
+
+
+def clip(name: str, results: list[Result], speed: float = 1) -> None:
+    video = VideoFile(HERE / f"{name}.mp4", QUALITY, "medium")
+    for _ in draw_frames(results, video.surface, frame_times(results, speed), name):
+        video.add_frame()
+    video.close()
+
+
+def gif(name: str, results: list[Result]) -> None:
+    surface, times = pygame.Surface(SIZE), frame_times(results, GIF_SPEED)[:: 30 // GIF_FPS]
+    frames = [
+        Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB")).resize(
+            GIF_SIZE, Image.LANCZOS
+        )
+        for _ in draw_frames(results, surface, times, name)
+    ]
+    # One palette for all frames lets each store only what has changed.
+    colours = frames[len(frames) * 2 // 3].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
+    first.save(
+        HERE / f"{name}.gif", save_all=True, append_images=rest, duration=1000 // GIF_FPS, loop=0
+    )
+
+
+if __name__ == "__main__":
+    asses = runs(
+        "buridan", {"selector": "winner-take-all"}, {"selector": "basal-ganglia"}, duration=100
+    )
+    gif("buridan", asses)
+    clip("buridan", asses, 3)
+    clip("foraging", runs("foraging"), 2)
+    clip("interruption", runs("predator", duration=40))
+    clip("dopamine", runs("foraging", *({"selector.dopamine": level} for level in (0.1, 0.4))), 3)
+    clip("stroop", runs("stroop", trials=12, modes=["manual"]))
+    clip("flanker", runs("flanker", trials=8, practice=0))

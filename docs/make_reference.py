@@ -18,7 +18,8 @@ PAGE = Path(__file__).with_name("reference.md")
 OPENING = """# Reference
 
 This page is made from the code by `python docs/make_reference.py`. A value is *published* if it is
-the model's authors', and *chosen* if it is this project's. [files.md](files.md) has the formats and limits.
+the model's authors', and *chosen* if it is this project's.
+[files.md](files.md) has the formats and limits.
 """
 Row = tuple[Any, ...]
 
@@ -38,6 +39,11 @@ def _value(default: Any) -> str:
     if default is None:
         return ""
     return f"{default:g}" if isinstance(default, float) else f"`{json.dumps(default)}`"
+
+
+def _usage(parameter: Any) -> str:
+    flags = [flag for flag in (*parameter.opts, *parameter.secondary_opts) if flag.startswith("-")]
+    return f"{', '.join(flags)} {parameter.metavar or ''}".strip() or parameter.name.upper()
 
 
 def markdown(header: Row, rows: Iterable[Row]) -> str:
@@ -66,14 +72,7 @@ def sections() -> Iterator[str]:
     yield "## Commands\n"
     for name, command in get_command(app).commands.items():
         yield f"### bgswitch {name}\n\n{command.help}\n"
-        rows = [
-            (
-                f"`{', '.join([*each.opts, *each.secondary_opts])} {each.metavar or ''}".strip()
-                + "`",
-                each.help or "",
-            )
-            for each in command.params
-        ]
+        rows = [(f"`{_usage(each)}`", each.help or "") for each in command.params]
         yield markdown(("argument", "meaning"), rows)
     yield "## Scenario keys\n"
     common = list(keys(Scenario))

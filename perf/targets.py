@@ -174,9 +174,7 @@ ROWS: dict[str, Callable[[], Row]] = {
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    print(
-        "| work, per second | bgswitch | peer | its rate | ratio | target |\n|---|---|---|---|---|---|"
-    )
+    print("| work, per second | bgswitch | peer | its rate | ratio | target |\n" + "|---" * 6 + "|")
     for name in sys.argv[1:] or ROWS:
         work, ours, who, theirs, target = ROWS[name]()
         verdict = f"{target:.3g}" + ("" if ours / theirs >= target else ", **missed**")

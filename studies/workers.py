@@ -16,13 +16,13 @@ CONNECT_TIMEOUT = 10  # s
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` local processes (every core by default), or the Dask scheduler at an address.
+    """`jobs` local processes (every core by default), or a Dask cluster or its address.
 
     A job carries its own seeds, so that its result does not depend on where it runs.
     """
 
     jobs: int | None = None
-    scheduler: str | None = None
+    scheduler: Any = None
 
     def __post_init__(self) -> None:
         if self.jobs is not None:

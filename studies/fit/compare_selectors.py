@@ -14,7 +14,7 @@ from bgswitch.analysis.intervals import over_participants
 from bgswitch.common import palette
 from bgswitch.selection.registry import selector_table
 from bgswitch.studies.fit.blocks import folds
-from bgswitch.studies.fit.likelihood import SETTINGS
+from bgswitch.studies.fit.likelihood import SETTINGS, SHARE_NAMES
 from bgswitch.studies.fit.results import Results, as_text
 from bgswitch.studies.fit.selectors import HALVES, Budget, SelectorFit, fit_selector
 from bgswitch.studies.fit.subject import Subject
@@ -89,8 +89,9 @@ def _saved(fit: SelectorFit) -> dict[str, Any]:
         front = {"name": front_end.name, **front_end.model_dump(exclude_none=True)}
         return {"selector": selector_table(selector), "front_end": front}
 
+    others = (*SETTINGS, *SHARE_NAMES.values())
     people = {
-        str(row["participant"]): tables(row) | {name: row[name] for name in SETTINGS}
+        str(row["participant"]): tables(row) | {name: row[name] for name in others if name in row}
         for row in fit.participants.to_dict("records")
     }
     return {**tables(fit.group), "participants": people}

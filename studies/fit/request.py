@@ -103,7 +103,8 @@ class Request:
             raise InputError("Fitting a selector needs the task: --task colour, word or flanker.")
         front_end = make_front_end(self.front_end or DEFAULT_FRONT_END[task])
         front_end.require_tasks([task])
-        responses, bins = 2 if task == "flanker" else self.colours, Bins.of(trials, self.deadline)
+        stroop = task != "flanker"
+        responses, bins = self.colours if stroop else 2, Bins.of(trials, self.deadline, stroop)
         for each in self.selectors:
             channels = front_end.channels(responses, each)
             require_range(f"The number of channels of {each.name}", channels, *each.channel_range)

@@ -32,7 +32,7 @@ class Budget:
 
     first: int = 256
     first_trials: int = 64
-    rounds: int = 20
+    rounds: int = 16
     each_round: int = 32
     """At least; there are two for each participant, up to `most_each_round`."""
     most_each_round: int = 256
@@ -75,14 +75,14 @@ def fit_selector(
         unseen = 0.0
         for subset in range(WHOLE + 1):
             point, decisions = chosen[subset][person]
-            counts = np.array([training[subset, person], held_out[subset % HALVES, person]])
-            seen, tested = subject.bins.log_likelihoods(decisions, counts)
-            values = subject.values(point) | subject.bins.setting(int(seen.argmax()))
+            counts = training[subset, person], held_out[subset % HALVES, person]
+            values, seen, tested = subject.bins.fit(decisions, *counts)
+            values = subject.values(point) | values
             if subset < WHOLE:
-                unseen += float(tested[seen.argmax()])
+                unseen += tested
                 simulated = subject.bins.responses(decisions, values, rng)
                 predictions.append(simulated.assign(participant=name, fold=subset))
-        scores = {"log_likelihood": float(seen.max()), "held_out_log_likelihood": unseen}
+        scores = {"log_likelihood": seen, "held_out_log_likelihood": unseen}
         rows.append({"participant": name, **scores, **values})
     group = subject.values(chosen[WHOLE][-1][0])
     return SelectorFit(subject, group, pd.DataFrame(rows), pd.concat(predictions))

@@ -17,10 +17,6 @@ from bgswitch.studies.fit.search import from_unit
 
 DEFAULT_FRONT_END = {"colour": "model-1", "word": "model-1", "flanker": "cm-network"}
 DISTRACTOR = {"congruent": 0, "incongruent": 1, "neutral": NEUTRAL}
-# The Stroop networks tie facilitation to interference more tightly than people do, and a selector
-# should not be blamed for that. So the irrelevant part acts in a fitted share of the congruent
-# trials and of the incongruent ones, and the other trials run as neutral.
-SHARES = {"congruent": "facilitation", "incongruent": "interference"}
 NOISE_RANGE = (0.03, 3.0)  # for a selector that declares no range for its noise
 
 
@@ -49,10 +45,7 @@ class Subject:
             "selector": selector_ranges(self.selector),
             "front_end": self.front_end.tuning_ranges(),
         }
-        named = {f"{part}.{name}": span for part in parts for name, span in parts[part].items()}
-        return (
-            named if self.task == "flanker" else named | dict.fromkeys(SHARES.values(), (0.0, 1.0))
-        )
+        return {f"{part}.{name}": span for part in parts for name, span in parts[part].items()}
 
     def values(self, point: Array) -> dict[str, float]:
         """The parameters at a point of the unit cube."""
@@ -68,10 +61,8 @@ class Subject:
 
     def decide(self, values: dict[str, float], trials: int, seed: int) -> Decisions:
         """`trials` of each congruency, each like a robot's first."""
-        distractor = np.repeat([DISTRACTOR[name] for name in self.bins.congruencies], trials)
+        distractor = np.repeat([DISTRACTOR[name] for name in self.bins.simulated], trials)
         lanes, names = np.arange(len(distractor)), tuple("abcd"[: self.responses])
-        shares = [values.get(SHARES.get(name, ""), 1) for name in self.bins.congruencies]
-        distractor[lanes % trials >= np.repeat(shares, trials) * trials] = NEUTRAL
         table = trial_table(names, TASKS.index(self.task), 0, distractor, participant=lanes)
         selector, front_end = self.parts(values)
         timing = Timing(deadline=self.bins.horizon)

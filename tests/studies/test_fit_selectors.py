@@ -52,15 +52,17 @@ def lab(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("deadline", [np.inf, 0.9])
-def test_the_likelihood_finds_what_made_the_responses(deadline):
-    rng, shape = np.random.default_rng(0), (2, 50_000)
-    bins = Bins(BINS.congruencies, (*np.arange(0.3, 0.9, 0.04)[:-1], deadline), 2.0)
-    decisions = Decisions(rng.random(shape) < 0.9, rng.gamma(3, 0.05, shape))
-    counts = bins.count(bins.responses(decisions, PERSON, rng))
-    scores = bins.log_likelihoods(decisions, counts[None])[0]
-    assert bins.setting(scores.argmax()) == PERSON
-    best_possible = np.nansum(counts * np.log(counts.clip(1) / shape[1]))
-    assert 0 < best_possible - scores.max() < 0.002 * counts.sum()
+@pytest.mark.parametrize("shares", [{}, {"facilitation": 0.25, "interference": 0.75}])
+def test_the_likelihood_finds_what_made_the_responses(deadline, shares):
+    edges = (*np.arange(0.3, 0.9, 0.04)[:-1], deadline)
+    bins = Bins(("congruent", "incongruent", "neutral"), edges, 3.0, blended=bool(shares))
+    rng, shape = np.random.default_rng(0), (3, 50_000)
+    decisions = Decisions(rng.random(shape) < 0.9, rng.gamma(3, [[0.03], [0.09], [0.05]], shape))
+    counts = bins.count(bins.responses(decisions, PERSON | shares, rng))
+    values, score, _ = bins.fit(decisions, counts, counts)
+    assert values == PERSON | shares
+    best_possible = (counts * np.log(counts.clip(1) / shape[1])).sum()
+    assert 0 < best_possible - score < 0.002 * counts.sum()
 
 
 def simulated_person(subject, values, trials):
@@ -72,7 +74,6 @@ def test_diffusion_is_recovered_up_to_its_scale():
     subject = Subject(make_selector("diffusion"), make_front_end("cohen"), "colour", 2, BINS)
     truth = {"selector.gain": 6.0, "selector.threshold": 0.8, "selector.noise": 1.0}
     del subject.ranges["front_end.tau"], subject.ranges["front_end.bias"]
-    del subject.ranges["facilitation"], subject.ranges["interference"]
     budget = Budget(64, 128, 6, 16, 16, 1024, 3, 4096)
     fit = fit_selector(subject, simulated_person(subject, truth, 2000), budget, Workers(1))
     found = fit.participants.iloc[0]

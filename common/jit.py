@@ -7,6 +7,7 @@ helper that another file calls, delete the `__pycache__` folders.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
@@ -22,7 +23,10 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It is cached on disk."""
-    return njit(cache=True, **_OPTIONS)(function)
+    compiled = njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither the install nor the home folder can be written
+        compiled.enable_caching()
+    return compiled
 
 
 def helper(function: Function) -> Function:

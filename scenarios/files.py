@@ -141,6 +141,8 @@ def read_table(path: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read {path}: it is nested too deeply.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path} as TOML: {error}") from None
+    if not table:
+        raise InputError(f"{path} has no keys. `bgswitch list foraging` prints a scenario to copy.")
     return table
 
 

@@ -23,6 +23,7 @@ BAD = {
     "[arena]\nfood = [[9, 0]]": "food at [9.0, 0.0] is outside the arena: keep x within ±3.2",
     "[arena]\nwater = [[1.3, 0.9]]": "overlaps the obstacle at [1.3, 0.9]",
     "[arena]\nfood = [1, 0]": "arena.food[1] should be a list, not 1.",
+    "": "has no keys",
     "[arena": "as TOML",
     'task = "strop"': "Did you mean 'stroop'?",
     "format = 2": "format should be less than or equal to 1",

@@ -8,6 +8,7 @@ import numpy as np
 
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import Seed, streams
+from bgswitch.selection.plugin import PluginError
 from bgswitch.selection.selector import Selector
 from bgswitch.selection.switch import Switch
 
@@ -49,6 +50,10 @@ class CompiledSelector(Selector):
     def switch(
         cls, selectors: Sequence[Self], channels: int, dt: float, seed: Seed, *purpose: int
     ) -> Switch:
+        if cls.step is not Selector.step:
+            raise PluginError(
+                f"The selector {cls.name!r} has a step, so it must subclass Selector."
+            )
         return CompiledSwitch(selectors, channels, dt, seed, *purpose)
 
 

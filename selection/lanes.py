@@ -21,7 +21,7 @@ class Accumulating(CompiledSelector):
     """
 
     rows: ClassVar[tuple[str, ...]] = ("evidence",)
-    max_dt = 1.0
+    max_dt = 0.02
     main_parameter = "threshold"
     cleared_between_trials = True
     evidence_meaning: ClassVar[str] = "evidence"

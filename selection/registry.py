@@ -100,4 +100,6 @@ def _from_fit(path: Path, participant: str) -> Selector:
 def _checked(found: Any, name: str) -> type[Selector]:
     if not (isinstance(found, type) and issubclass(found, Selector)):
         raise PluginError(f"{name!r} must be a subclass of bgswitch.selection.Selector.")
+    if found.name in BUILT_IN and found is not selector_class(found.name):
+        raise PluginError(f"{name!r} has a built-in selector's name, {found.name!r}. Rename it.")
     return found

@@ -143,11 +143,7 @@ class Live(Player):
 
     def _restart(self, selector: Selector | None = None) -> None:
         ended, self._session = self._session, None
-        scenario = (
-            ended.scenario.but(changes=self._scenario.changes)
-            if selector is None
-            else self._with(selector)
-        )
+        scenario = self._with(selector or ended.scenario.selector)
         self.time, self.paused = 0.0, False
         self.message = f"The last run is saved in {self._folder}."
         self.prepare(partial(self._begin, scenario))

@@ -14,7 +14,7 @@ class LeakyCompetingAccumulator(Accumulating):
     """Evidence with a leak, lateral inhibition and a floor at zero (Usher & McClelland 2001)."""
 
     name = "lca"
-    max_dt = 0.01
+    max_dt = 0.005
 
     gain: float = chosen(10.0, 0, 1000, "input for each unit of salience", "1/s", (1, 30))
     leak: float = chosen(2.0, 0, 50, "decay of a channel's own evidence", "1/s", (0, 10))

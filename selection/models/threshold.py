@@ -15,7 +15,7 @@ class Threshold(CompiledSelector):
 
     name = "threshold"
     channel_range = (1, 64)
-    max_dt = 1.0
+    max_dt = 0.02
     main_parameter = "tau"
     rows = ("evidence",)
 

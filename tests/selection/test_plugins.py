@@ -29,6 +29,8 @@ def test_a_plugin_does_what_its_built_in_twin_does(plugin):
         ("IgnoresDt", "halving dt"),
         ("OwnNoise", "one seed gave two results"),
         ("MixesLanes", "depend on the other lanes"),
+        ("Impostor", "a built-in selector's name"),
+        ("StepIgnored", "must subclass Selector"),
         ("Stiky", "Did you mean 'Sticky'"),
         ("np", "must be a subclass"),
     ],

@@ -105,7 +105,8 @@ class Bins:
         grids = (MISS, LAPSE, LAPSE_DELAY, NON_DECISION, NON_DECISION_SD)
         places = np.unravel_index(column, [len(grid) for grid in grids])
         values = (round(grid[at], 6) for grid, at in zip(grids, places, strict=True))
-        return shares | dict(zip(SETTINGS, values, strict=True)), *scores[:, column].tolist()
+        best = shares | dict(zip(SETTINGS, values, strict=True))
+        return best, float(scores[0, column]), float(scores[1, column])
 
     def _chances(self, decisions: Decisions) -> Array:
         """Of each cell with a response, if nothing is missed: (simulated, cells, settings)."""

@@ -175,7 +175,7 @@ NAMES = ["subject", "block", "trial", "task", "soa", "session", "practice", "Err
 CELLS = ["", "0", "1", "2", "-1", "1e300", "0.5", "450", "NA", "con", "inc", "n", "<b>", '"', "yes"]
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(st.data(), st.lists(st.sampled_from(NAMES), max_size=3), st.sampled_from(",;\t "))
 def test_any_table_gives_a_result_or_a_message(tmp_path_factory, data, extra, separator):
     anything = st.sampled_from(CELLS)

@@ -1,5 +1,6 @@
 <?xml version="1.0"?>
-<!-- Two driven wheels, and a skid in front and behind. The origin is on the axle; x is forward. -->
+<!-- Two driven wheels, and a skid in front and behind. The origin is on the axle; x is forward.
+     The wheels collide as thin discs: wider ones stick out of the body, and grip the walls. -->
 <robot name="forager">
   <material name="shell"><color rgba="0.97 0.97 0.98 1"/></material>
   <material name="dark"><color rgba="0.13 0.15 0.19 1"/></material>
@@ -18,13 +19,13 @@
   <link name="left_wheel">
     <inertial><mass value="0.1"/><inertia ixx="0.00015" iyy="0.00025" izz="0.00015" ixy="0" ixz="0" iyz="0"/></inertial>
     <visual><origin xyz="0 0 0" rpy="1.5708 0 0"/><geometry><cylinder radius="0.07" length="0.05"/></geometry><material name="dark"/></visual>
-    <collision><origin xyz="0 0 0" rpy="0 0 0"/><geometry><sphere radius="0.07"/></geometry></collision>
+    <collision><origin xyz="0 0 0" rpy="1.5708 0 0"/><geometry><cylinder radius="0.07" length="0.01"/></geometry></collision>
   </link>
   <joint name="left_motor" type="continuous"><parent link="body"/><child link="left_wheel"/><origin xyz="0 0.15 0"/><axis xyz="0 1 0"/></joint>
   <link name="right_wheel">
     <inertial><mass value="0.1"/><inertia ixx="0.00015" iyy="0.00025" izz="0.00015" ixy="0" ixz="0" iyz="0"/></inertial>
     <visual><origin xyz="0 0 0" rpy="1.5708 0 0"/><geometry><cylinder radius="0.07" length="0.05"/></geometry><material name="dark"/></visual>
-    <collision><origin xyz="0 0 0" rpy="0 0 0"/><geometry><sphere radius="0.07"/></geometry></collision>
+    <collision><origin xyz="0 0 0" rpy="1.5708 0 0"/><geometry><cylinder radius="0.07" length="0.01"/></geometry></collision>
   </link>
   <joint name="right_motor" type="continuous"><parent link="body"/><child link="right_wheel"/><origin xyz="0 -0.15 0"/><axis xyz="0 1 0"/></joint>
 </robot>

@@ -15,7 +15,7 @@ def measure() -> dict:
     for name, (model, theta, first) in TASKS.items():
 
         def trials(count: int, threads: int, model: str = model, theta: list = theta) -> dict:
-            options = {"smooth_unif": False, "return_option": "minimal", "random_state": 0}
+            options = {"smooth_unif": False, "random_state": 0}
             return simulator(theta, model, count, n_threads=threads, **options)
 
         rates = {n: rate(lambda n=n, trials=trials: trials(10_000, n), 10_000) for n in (1, 2)}

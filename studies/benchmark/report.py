@@ -61,7 +61,7 @@ def _cell(values: np.ndarray) -> str:
     if not count:
         return "–"
     digits = 0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 3 if abs(mean) < 1 else 2
-    interval = f" [{low:.{digits}f}, {high:.{digits}f}]" if high > low else ""
+    interval = f" [{low:.{digits}f},\N{NO-BREAK SPACE}{high:.{digits}f}]" if high > low else ""
     return f"{mean:.{digits}f}{interval}" + (f" (n = {count})" if count < values.size else "")
 
 
@@ -139,7 +139,7 @@ def _extremes(versions: dict[str, Version], test: str, measure: str) -> str:
     def holders(value: float) -> str:
         names = list(means.index[np.isclose(means, value)])
         more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-        return f"{value:.3g} ({', '.join(names[:3])}{more})"
+        return f"{float(f'{value:.3g}'):g} ({', '.join(names[:3])}{more})"
 
     return f"{label} runs from {holders(means.min())} to {holders(means.max())}."
 

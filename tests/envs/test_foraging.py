@@ -57,6 +57,19 @@ def test_solids_stop_the_robot(body, seed, right):
     assert nearest > ROBOT_RADIUS - 0.03
 
 
+@each_body
+def test_the_robot_slides_along_a_wall_that_it_grazes(body):
+    def heading(seed):
+        return started(seed, body="kinematic")[0].world.state["heading"][0]
+
+    seed = next(seed for seed in range(999) if 0.15 < heading(seed) < 0.25)
+    env, _ = started(seed, body=body, arena={"start": [-3, 2.2], "obstacles": []}, **CALM)
+    for _ in range(150):
+        env.step(AHEAD)
+    state = env.world.state[0]
+    assert (state["x"], state["y"]) == pytest.approx((-0.72, 2.3), abs=0.06)
+
+
 @given(st.integers(0, 1000))
 def test_senses_match_the_geometry(seed):
     arena = {

@@ -57,17 +57,15 @@ def test_solids_stop_the_robot(body, seed, right):
     assert nearest > ROBOT_RADIUS - 0.03
 
 
-@each_body
-def test_the_robot_slides_along_a_wall_that_it_grazes(body):
-    def heading(seed):
-        return started(seed, body="kinematic")[0].world.state["heading"][0]
-
-    seed = next(seed for seed in range(999) if 0.15 < heading(seed) < 0.25)
-    env, _ = started(seed, body=body, arena={"start": [-3, 2.2], "obstacles": []}, **CALM)
-    for _ in range(150):
+@pytest.mark.parametrize("seed", range(4))
+def test_only_the_smooth_body_touches_walls_and_pillars(seed):
+    env, _ = started(seed, **CALM)
+    physics, floor, body, pressed = env.world.bodies.clients[0], 0, -1, set()
+    for _ in range(600):
         env.step(AHEAD)
-    state = env.world.state[0]
-    assert (state["x"], state["y"]) == pytest.approx((-0.72, 2.3), abs=0.06)
+        contacts = physics.getContactPoints(physics.getBodyUniqueId(physics.getNumBodies() - 1))
+        pressed |= {each[3] for each in contacts if each[2] != floor and each[9] > 0}
+    assert pressed == {body}
 
 
 @given(st.integers(0, 1000))

@@ -46,8 +46,9 @@ def clip(value: Any, low: Any, high: Any) -> Any:
 
 @kernel
 def all_finite(values: Array) -> bool:
-    """Like `np.isfinite(values).all()`, at a tenth of the cost on one robot's few numbers."""
+    """`np.isfinite(values).all()` for a contiguous array, and far quicker on a small one."""
     finite = True
-    for value in values.flat:
-        finite &= np.isfinite(value)
+    flat = values.reshape(values.size)
+    for index in range(len(flat)):
+        finite &= abs(flat[index]) < np.inf
     return finite

@@ -1,6 +1,7 @@
 """All else that users call, on usual and large inputs: `python perf/survey.py [PART]…`."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -25,8 +26,8 @@ COMMAND = Path(sys.executable).with_name("bgswitch")
 Rows = Iterator[tuple]
 
 
-def _process(*arguments: object, **environment: str) -> tuple[float, float]:
-    """A process's seconds on the clock and peak megabytes, in an empty folder."""
+def _process(*arguments: object, **environment: str) -> tuple[float, float | str]:
+    """A process's seconds and peak megabytes. A peak under this process's own cannot be seen."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -37,7 +38,8 @@ def _process(*arguments: object, **environment: str) -> tuple[float, float]:
         )
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, arguments
-        return time.perf_counter() - started, usage.ru_maxrss / 1000
+        seen = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return time.perf_counter() - started, usage.ru_maxrss / 1000 if seen else ""
 
 
 def selectors() -> Rows:

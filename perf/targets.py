@@ -93,7 +93,7 @@ def _as_accurate(
     """At the longest step at which none of our five errors is larger than the peer's."""
     theirs = peer("ssm")[name]
     allowed = abs(theirs["statistics"] - truth)
-    for dt in STEPS:
+    for dt in (step for step in STEPS if step <= selector.max_dt):
         errors = abs(_statistics(selector, salience, dt, 1_000_000) - truth)
         if (errors <= allowed).all():
             break

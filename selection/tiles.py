@@ -18,7 +18,7 @@ from bgswitch.selection.choice import most_salient
 from bgswitch.selection.compiled import Arrays, CompiledSelector, places
 from bgswitch.selection.switch import CHOICE, ELAPSED, NONE, SELECTED
 
-TILE = 64
+TILE, VECTOR = 64, 16
 SLOTS = 48
 INPUT, SALIENCE = (SLOTS - 1) * TILE, (SLOTS - 2) * TILE  # in a channel's line
 LOWEST = (SLOTS - 1) * TILE  # in `p`
@@ -140,6 +140,8 @@ def drive(
             continue
         noisy = _load(lines, p, parameters, state, first, lanes)
         flag = prepare(p, lanes, dt)
+        # Leftover lanes would run one by one; it is quicker to step idle ones up to a full vector.
+        width = lanes if lanes < 3 else -(-lanes // VECTOR) * VECTOR
         tile_streams, steps, row = streams[first : first + lanes], 0, 0
         while racing and steps < len(salience) * hold:
             if steps % hold == 0:
@@ -147,7 +149,7 @@ def drive(
                 _present(lines, p, salience[row], first, lanes)
             if noisy:
                 _add_input_noise(lines[: salience.shape[2]], p, lanes, dt, tile_streams)
-            step(lines, p, lanes, dt, tile_streams, flag)
+            step(lines, p, width, dt, tile_streams, flag)
             steps += 1
             if responses and _any_at_criterion(lines, p, offset, lanes):
                 racing -= _finish(arrays, offset, salience[row], first, lanes, responses, steps)

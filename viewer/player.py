@@ -15,7 +15,7 @@ from bgswitch.viewer.canvas import BACKGROUND, DIM, PANEL, Canvas, Point
 from bgswitch.viewer.dashboard import FULL, Moment, View, make_view
 from bgswitch.viewer.toolbar import Control, Toolbar
 from bgswitch.viewer.video import FPS
-from bgswitch.viewer.window import open_window, wants_to_close
+from bgswitch.viewer.window import open_window, prevent_pauses, wants_to_close
 
 DESIGN_SIZE = (toolbar.WIDTH, toolbar.TOP + toolbar.HEIGHT)
 SLOWEST, FASTEST = 0.1, 10.0
@@ -98,6 +98,7 @@ class Player:
             moment = self.moment()
             view = make_view(moment.scenario, FULL, scale)
             view.draw(pygame.Surface(view.size, 0, 32), moment)
+            prevent_pauses()
             return view
 
         self._preparing = self.background.submit(work)

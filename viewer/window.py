@@ -1,5 +1,6 @@
 """Opening a window, for the commands that need a display."""
 
+import gc
 import os
 
 import pygame
@@ -23,8 +24,15 @@ def open_window(title: str, size: tuple[int, int] = (1280, 720)) -> pygame.Surfa
             "There is no display to open a window on. `bgswitch run` makes a video without one."
         ) from None
     pygame.font.init()
+    prevent_pauses()
     pygame.display.set_caption(title)
     return pygame.display.set_mode(size, pygame.RESIZABLE)
+
+
+def prevent_pauses() -> None:
+    """A garbage collection that looks at all of Numba's objects stalls a frame for 0.1 s."""
+    gc.collect()
+    gc.freeze()
 
 
 def wants_to_close(event: pygame.Event) -> bool:

@@ -60,7 +60,7 @@ class ForagingWorld:
         self.finished = False
 
     def step(self, action: Array) -> None:
-        """`action` is (batch, 4), of float64."""
+        """`action` is (batch, 4), contiguous float64."""
         if action.shape != (len(self.state), 4) or not all_finite(action):
             raise InputError(f"An action must be four finite numbers for each robot, not {action}.")
         self.bodies.move(action)

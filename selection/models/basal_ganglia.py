@@ -115,8 +115,8 @@ def _prepare(p: Array, lanes: int, dt: float) -> bool:
 
 
 @helper
-def _add_noise(lines: Array, p: Array, lanes: int, dt: float, streams: Array) -> None:
-    for lane in range(lanes):
+def _add_noise(lines: Array, p: Array, dt: float, streams: Array) -> None:
+    for lane in range(len(streams)):
         sd = p[P.noise + lane] * np.sqrt(NOISE_STEP / dt)
         if sd > 0:
             for channel in range(len(lines)):
@@ -140,7 +140,7 @@ def _step(lines: Array, p: Array, lanes: int, dt: float, streams: Array, noisy: 
             _emit(line, p, lane, A.vl, _OFFSET.vl, P.lesion_vl)
             _emit(line, p, lane, A.trn, _OFFSET.trn, P.lesion_trn)
     if noisy:
-        _add_noise(lines, p, lanes, dt, streams)
+        _add_noise(lines, p, dt, streams)
     for lane in range(lanes):
         p[STN_SUM + lane] = p[TRN_SUM + lane] = ZERO
     for channel in range(channels):

@@ -2,12 +2,13 @@
 
 Kernels allocate nothing (their callers own the arrays), which lets Numba drop reference
 counting from the inner loops. There is no fast-math, so that a lane gives the same bits alone
-as in a batch. Numba's disk cache notices edits to a kernel's own file only: after editing a
-helper that another file calls, delete the `__pycache__` folders.
+as in a batch.
 """
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -21,8 +22,22 @@ njit: Any = numba.njit  # its annotations leave out some of its options
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
 
 
+def _source_digest() -> str:
+    root, digest = Path(__file__).parents[1], hashlib.sha256()
+    for folder in "agent", "analysis", "common", "envs", "selection":
+        for file in sorted((root / folder).rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+_SOURCE = _source_digest()
+
+
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It is cached on disk."""
+    # Numba's cache watches a kernel's own file only, and would serve stale helpers and constants
+    # after an upgrade. It files code by name, so the name says which source it was built from.
+    function.__qualname__ += f"_{_SOURCE}"
     compiled = njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # neither the install nor the home folder can be written
         compiled.enable_caching()

@@ -100,9 +100,18 @@ def test_a_full_disk_gets_one_message_and_spares_earlier_results(cli, command, t
     assert _files(tmp_path) == before
 
 
-def test_a_killed_run_does_not_look_finished(cli, command, tmp_path):
-    with subprocess.Popen([command, "run", "foraging", "--out", tmp_path]) as process:
-        while process.poll() is None and not any(tmp_path.rglob("summary.json")):
+@pytest.mark.parametrize(
+    ("arguments", "midway"),
+    [
+        ("run foraging", "summary.json"),
+        ("compare whims --selector lca --selector later", "run-1"),
+        ("benchmark --jobs 1", "unfinished"),
+        ("reproduce --jobs 1", "unfinished"),
+    ],
+)
+def test_a_killed_command_does_not_look_finished(cli, command, tmp_path, arguments, midway):
+    with subprocess.Popen([command, *arguments.split(), "--out", tmp_path]) as process:
+        while process.poll() is None and not any(tmp_path.rglob(midway)):
             time.sleep(0.05)
         process.kill()
     assert [path.name for path in tmp_path.iterdir()] == ["unfinished"]

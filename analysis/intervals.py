@@ -26,7 +26,7 @@ def contrast(cells: pd.DataFrame, weights: Mapping[str, float]) -> pd.DataFrame:
     shares = weight**2 * variance / count
     with np.errstate(invalid="ignore", divide="ignore"):
         freedom = shares.sum(1) ** 2 / (shares**2 / (count - 1)).sum(1)
-    return _interval(mean @ weight, np.sqrt(shares.sum(1)), freedom).set_axis(cells.index)
+    return t_interval(mean @ weight, np.sqrt(shares.sum(1)), freedom).set_axis(cells.index)
 
 
 def proportion(hits: pd.Series, total: pd.Series) -> pd.DataFrame:
@@ -42,11 +42,11 @@ def over_participants(each: pd.DataFrame) -> dict[str, float]:
     each = each.dropna(subset="mean")
     if len(each) != 1:
         values = each["mean"]
-        each = _interval(np.array([values.mean()]), values.sem(), len(values) - 1)
+        each = t_interval(np.array([values.mean()]), values.sem(), len(values) - 1)
         return {**each.iloc[0], "n": len(values)}
     return {**each.iloc[0].reindex(["mean", "ci_low", "ci_high"]), "n": 1}
 
 
-def _interval(mean: np.ndarray, error: np.ndarray, freedom: np.ndarray | int) -> pd.DataFrame:
+def t_interval(mean: np.ndarray, error: np.ndarray, freedom: np.ndarray | int) -> pd.DataFrame:
     reach = np.where(error == 0, 0, stdtrit(freedom, (1 + LEVEL) / 2) * error)
     return pd.DataFrame({"mean": mean, "ci_low": mean - reach, "ci_high": mean + reach})

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy.special import stdtrit
 
 from bgswitch.analysis.figures import literal, panels
+from bgswitch.analysis.intervals import t_interval
 
 MOST_PANELS, MOST_TICKS = 6, 11
 
@@ -35,7 +35,7 @@ def _curve(ax: Any, table: pd.DataFrame, key: str, measure: str) -> None:
     ordered = table[key].dtype.kind in "if"
     groups = table.groupby(key, sort=ordered)[measure]
     mean = groups.mean()
-    reach = groups.sem() * stdtrit(groups.count() - 1, 0.975)
+    reach = t_interval(mean, groups.sem(), groups.count() - 1)["ci_high"] - mean
     x = mean.index if ordered else range(len(mean))
     ax.errorbar(x, mean, reach.fillna(0), fmt="o-" if ordered else "o", capsize=3)
     if not ordered:

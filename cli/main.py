@@ -1,6 +1,5 @@
 """The `bgswitch` command: finds the commands, and turns faults into one message each."""
 
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -22,7 +21,6 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     try:
         app(arguments, prog_name="bgswitch")
     except (InputError, OSError) as error:

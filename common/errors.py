@@ -21,6 +21,10 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     return InputError(f"There is no {kind} {name!r}. {suggestion(name, valid)}")
 
 
+def install_hint(extra: str) -> str:
+    return f'In the bgswitch folder, run: pip install ".[{extra}]"'
+
+
 def require_range(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {value!r}.")

@@ -10,6 +10,8 @@ PURPLE = "#CC79A7"
 GREY = "#8C8C8C"
 BLACK = "#222222"
 
+BACKDROP = "#171B22"  # behind the 3D scenes and the dashboard, so that no seam shows
+
 SERIES = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK, GREY)
 BEHAVIOUR = {"eat": GREEN, "drink": SKY, "flee": VERMILION, "explore": YELLOW, "rest": PURPLE}
 CONGRUENCY = {"congruent": GREEN, "neutral": GREY, "incongruent": VERMILION}

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bgswitch.common import palette
 from bgswitch.common.jit import Array, clip, kernel
 from bgswitch.envs.physics import Physics
 from bgswitch.envs.shapes import Point, rgb
 
 NEAR, FAR = 0.2, 400.0
 SAMPLES = 2  # along each side of a pixel
+SHADOW = (8, 10, 16, 0.5)
 OFFSTAGE = (0, 0, -1000)
 LIGHT = {
     "lightDirection": (-2, -3, 6),
@@ -55,7 +57,6 @@ class Stage:
         size: tuple[int, int],
         camera: Camera,
         scenery: Callable[[Physics], Sequence[int]],
-        sky: str,
     ) -> None:
         self.size, self.cast = size, Physics()
         self._eye = np.array(camera.eye, float)
@@ -66,7 +67,7 @@ class Stage:
         floors = scenery(self.cast)
         colour, self._depth, bodies = self._render(self.cast, 0, 0, *size)
         self.cast.resetSimulation()
-        colour[bodies < 0, :3] = rgb(sky)
+        colour[bodies < 0, :3] = rgb(palette.BACKDROP)
         self.still = _shrunk(colour[..., :3]).round().astype(np.uint8)
         self._floor = _shrunk(np.isin(bodies, floors))
 

@@ -79,7 +79,7 @@ def build_scenario(
     """`load_scenario`, from a file's content."""
     values = deepcopy(dict(table))
     changes = parse_settings(settings or ())
-    given = find_selector(selector) if isinstance(selector, str) else selector
+    given = None if selector is None else find_selector(selector)
     values["selector"] = _selector_table(values.get("selector", DEFAULT_SELECTOR))
     for key in "selector", "selector.name":
         if key in changes:

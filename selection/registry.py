@@ -1,8 +1,9 @@
 """Selectors by name: built in, installed through an entry point, or in a user's file."""
 
 import runpy
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from bgswitch.common.errors import InputError, unknown
@@ -39,7 +40,7 @@ def make_selector(name: str, /, **parameters: Any) -> Selector:
 
 def selector_class(name: str) -> type[Selector]:
     if name in BUILT_IN:
-        return EntryPoint(name, f"bgswitch.selection.models.{BUILT_IN[name]}", "").load()
+        return resolve_name(f"bgswitch.selection.models.{BUILT_IN[name]}")
     if name not in selector_names():
         raise unknown("selector", name, selector_names())
     try:
@@ -51,8 +52,10 @@ def selector_class(name: str) -> type[Selector]:
     return kind
 
 
-def find_selector(wanted: str) -> Selector:
-    """What `--selector` takes: a name, `FILE.py:CLASS`, `fit.json` or `fit.json:PARTICIPANT`."""
+def find_selector(wanted: str | Selector) -> Selector:
+    """From a name, `FILE.py:CLASS`, `fit.json` or `fit.json:PARTICIPANT`. An object passes."""
+    if not isinstance(wanted, str):
+        return wanted
     for suffix, load in ((".py", _from_code), (".json", _from_fit)):
         stem, found, inside = f"{wanted}:".partition(f"{suffix}:")
         if found:

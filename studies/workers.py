@@ -5,7 +5,7 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from bgswitch.common.errors import InputError, require_range
+from bgswitch.common.errors import InputError, install_hint, require_range
 from bgswitch.common.progress import progress
 
 Job = TypeVar("Job")
@@ -56,9 +56,7 @@ class Workers:
         try:
             from distributed import Client, KilledWorker, as_completed
         except ImportError:
-            raise InputError(
-                '--scheduler needs Dask. In the bgswitch folder, run: pip install ".[cluster]"'
-            ) from None
+            raise InputError(f"--scheduler needs Dask. {install_hint('cluster')}") from None
         try:
             client = Client(self.scheduler, timeout=CONNECT_TIMEOUT, set_as_default=False)
         except (OSError, ValueError) as error:

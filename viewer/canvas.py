@@ -10,9 +10,10 @@ import pygame
 from numpy.typing import ArrayLike
 from pygame import Rect, Surface
 
+from bgswitch.common import palette
 from bgswitch.common.jit import Array
 
-BACKGROUND, PANEL, WELL = "#171B22", "#222833", "#343C4B"
+BACKGROUND, PANEL, WELL = palette.BACKDROP, "#222833", "#343C4B"
 INK, DIM = "#F2F4F7", "#A5AEBD"
 # Matplotlib ships this font, so it is the same on every machine.
 FONTS = Path(find_spec("matplotlib").origin).with_name("mpl-data") / "fonts" / "ttf"  # type: ignore[union-attr, arg-type]

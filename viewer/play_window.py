@@ -9,7 +9,7 @@ import pygame
 
 from bgswitch.envs.trials.screen import BACKGROUND, Screen, draw_screen
 from bgswitch.viewer.canvas import Canvas
-from bgswitch.viewer.window import open_window, wants_to_close
+from bgswitch.viewer.window import fitted_canvas, open_window, wants_to_close
 
 SIZE = (1280, 720)  # design units
 STIMULUS_WIDTH = 480
@@ -75,8 +75,5 @@ class PlayWindow:
         return surface
 
     def _cleared(self) -> Canvas:
-        surface = self._surface()
-        surface.fill(BACKGROUND)
-        whole = surface.get_rect()
-        area = pygame.Rect((0, 0), SIZE).fit(whole).clip(whole)
-        return Canvas(surface.subsurface(area), area.width / SIZE[0])
+        self._surface().fill(BACKGROUND)
+        return fitted_canvas(SIZE)

@@ -15,7 +15,7 @@ from bgswitch.viewer.canvas import BACKGROUND, DIM, PANEL, Canvas, Point
 from bgswitch.viewer.dashboard import FULL, Moment, View, make_view
 from bgswitch.viewer.toolbar import Control, Toolbar
 from bgswitch.viewer.video import FPS
-from bgswitch.viewer.window import open_window, prevent_pauses, wants_to_close
+from bgswitch.viewer.window import fitted_canvas, open_window, prevent_pauses, wants_to_close
 
 DESIGN_SIZE = (toolbar.WIDTH, toolbar.TOP + toolbar.HEIGHT)
 SLOWEST, FASTEST = 0.1, 10.0
@@ -88,7 +88,7 @@ class Player:
 
     def prepare(self, first: Callable[[], None] = lambda: None) -> None:
         """Call `first`, and make a new view, off this thread: compiling must not freeze it."""
-        old, scale, self.view = self.view, _fitted_canvas().scale, None
+        old, scale, self.view = self.view, fitted_canvas(DESIGN_SIZE).scale, None
         self._size = pygame.display.get_window_size()
 
         def work() -> View:
@@ -118,7 +118,7 @@ class Player:
             signal.signal(signal.SIGINT, before)
 
     def frame(self, elapsed: float) -> None:
-        events, canvas = pygame.event.get(), _fitted_canvas()
+        events, canvas = pygame.event.get(), fitted_canvas(DESIGN_SIZE)
         self._closing |= any(map(wants_to_close, events))
         if self._preparing and self._preparing.done():
             self.view, self._preparing = self._preparing.result(), None
@@ -178,10 +178,3 @@ class Player:
         for number, (name, meaning) in enumerate(lines):
             canvas.text(name, (box.x + 24, box.y + 70 + 28 * number), 16, bold=True)
             canvas.text(meaning, (box.x + 220, box.y + 70 + 28 * number), 16)
-
-
-def _fitted_canvas() -> Canvas:
-    """The largest area of the design's shape, in the middle of the window."""
-    window: Any = pygame.display.get_surface()
-    area = pygame.Rect((0, 0), DESIGN_SIZE).fit(window.get_rect())
-    return Canvas(window.subsurface(area), max(area.width / DESIGN_SIZE[0], 0.1))

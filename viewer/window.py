@@ -2,10 +2,12 @@
 
 import gc
 import os
+from typing import Any
 
 import pygame
 
 from bgswitch.common.errors import InputError
+from bgswitch.viewer.canvas import Canvas
 
 
 def open_window(title: str, size: tuple[int, int] = (1280, 720)) -> pygame.Surface:
@@ -27,6 +29,13 @@ def open_window(title: str, size: tuple[int, int] = (1280, 720)) -> pygame.Surfa
     prevent_pauses()
     pygame.display.set_caption(title)
     return pygame.display.set_mode(size, pygame.RESIZABLE)
+
+
+def fitted_canvas(size: tuple[int, int]) -> Canvas:
+    """The largest area with the shape of `size`, in design units, in the middle of the window."""
+    window: Any = pygame.display.get_surface()
+    area = pygame.Rect((0, 0), size).fit(window.get_rect()).clip(window.get_rect())
+    return Canvas(window.subsurface(area), max(area.width / size[0], 0.1))
 
 
 def prevent_pauses() -> None:

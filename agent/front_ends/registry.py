@@ -1,6 +1,6 @@
 """Front ends by name."""
 
-from importlib.metadata import EntryPoint
+from pkgutil import resolve_name
 from typing import Any
 
 from bgswitch.agent.front_ends.front_end import FrontEnd
@@ -22,7 +22,7 @@ def front_end_names() -> list[str]:
 def front_end_class(name: str) -> type[FrontEnd]:
     if name not in BUILT_IN:
         raise unknown("front end", name, BUILT_IN)
-    return EntryPoint(name, f"bgswitch.agent.front_ends.{BUILT_IN[name]}", "").load()
+    return resolve_name(f"bgswitch.agent.front_ends.{BUILT_IN[name]}")
 
 
 def make_front_end(name: str, /, **parameters: Any) -> FrontEnd:

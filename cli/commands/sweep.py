@@ -21,12 +21,13 @@ def command(
     out: options.Out = None,
 ) -> None:
     """Vary keys over a grid and seeds. If it is stopped, the same command goes on."""
+    from bgswitch.common.output import RUNS
     from bgswitch.studies.sweep import make_grid, sweep
     from bgswitch.studies.workers import Workers
 
     workers = Workers(jobs, scheduler)
     grid = make_grid(scenario, vary or (), seeds, settings or (), selectors or (), seed)
-    folder = out or Path("runs", f"sweep-{Path(scenario).stem}-{grid.fingerprint()[:10]}")
+    folder = out or RUNS / f"sweep-{Path(scenario).stem}-{grid.fingerprint()[:10]}"
     table = sweep(grid, folder, workers)
     print(f"{len(table)} runs. Saved in {folder}")
     if errors := [error for error in table["error"] if error]:

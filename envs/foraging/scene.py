@@ -13,11 +13,10 @@ from bgswitch.envs.foraging.senses import WHIM_DISTANCE
 from bgswitch.envs.foraging.task import TROUGH_RADIUS, Arena
 from bgswitch.envs.physics import Physics
 from bgswitch.envs.shapes import box, lathe, rgb
-from bgswitch.envs.stage import OFFSTAGE, Camera, Pose, Stage
+from bgswitch.envs.stage import OFFSTAGE, SHADOW, Camera, Pose, Stage
 
-SKY, FLOOR, WALL, PILLAR = "#171B22", "#4A5260", "#8791A1", "#AEB6C2"
+FLOOR, WALL, PILLAR = "#4A5260", "#8791A1", "#AEB6C2"
 TROUGH_COLOURS = {"food": palette.BEHAVIOUR["eat"], "water": palette.BEHAVIOUR["drink"]}
-SHADOW = (8, 10, 16, 0.5)
 FLYING_HEIGHT = 0.7
 ELEVATION, FIELD_OF_VIEW = math.radians(52), 28
 
@@ -25,7 +24,7 @@ ELEVATION, FIELD_OF_VIEW = math.radians(52), 28
 class ArenaScene:
     def __init__(self, arena: Arena, size: tuple[int, int]) -> None:
         self._arena = arena
-        self.stage = stage = Stage(size, _camera(arena, size), self._scenery, SKY)
+        self.stage = stage = Stage(size, _camera(arena, size), self._scenery)
         for pillar in arena.obstacles:
             stage.paint(stage.still, np.add(pillar.at, 0.07), pillar.radius + 0.16, SHADOW, 0.45)
         self._robot = stage.cast.load("forager.urdf", OFFSTAGE)

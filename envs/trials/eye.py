@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
+from bgswitch.common import palette
 from bgswitch.common.jit import Array
 from bgswitch.envs.physics import Physics
 from bgswitch.envs.shapes import box
@@ -22,7 +23,7 @@ class Eye:
     def __init__(self) -> None:
         self._physics = physics = Physics()
         desk.monitor(physics)
-        box(physics, (0, 1, 0), (3, 0.01, 3), "#171B22")
+        box(physics, (0, 1, 0), (3, 0.01, 3), palette.BACKDROP)
         # A texture is legible on a quad with its own coordinates, and not on a box.
         quad = physics.createVisualShape(
             physics.GEOM_MESH,

@@ -10,14 +10,13 @@ from bgswitch.common import palette
 from bgswitch.common.jit import Array
 from bgswitch.envs.physics import Physics
 from bgswitch.envs.shapes import box, lathe
-from bgswitch.envs.stage import OFFSTAGE, Camera, Pose, Stage
+from bgswitch.envs.stage import OFFSTAGE, SHADOW, Camera, Pose, Stage
 from bgswitch.envs.trials import desk
 from bgswitch.envs.trials.effectors import SWING
 from bgswitch.envs.trials.screen import FEEDBACK, INKS, Screen, draw_screen
 from bgswitch.envs.trials.stimulus import COLOURS
 
-SKY, DESK, SHELL, DARK, LAMP = "#171B22", "#4A5260", "#F7F7FA", "#212630", "#FFAD1A"
-SHADOW = (8, 10, 16, 0.5)
+DESK, SHELL, DARK, LAMP = "#4A5260", "#F7F7FA", "#212630", "#FFAD1A"
 RESPONSE_COLOURS = {
     **{name: INKS[index] for index, name in enumerate(COLOURS)},
     "left": palette.SKY,
@@ -33,7 +32,7 @@ class DeskScene:
         self._responses = responses
         widened = CAMERA.field_of_view * max(1, 1.36 * size[1] / size[0])
         camera = Camera(CAMERA.eye, CAMERA.target, widened)
-        self.stage = stage = Stage(size, camera, self._scenery, SKY)
+        self.stage = stage = Stage(size, camera, self._scenery)
         stage.paint(stage.still, (0.02, desk.ROBOT_Y + 0.03), 0.2, SHADOW, 0.5)
         self._corners = stage.project(desk.SCREEN_CORNERS)[:, :2]
         self._arm, self._lit = cache(self._posed_arm), cache(self._lit_screen)

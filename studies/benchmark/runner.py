@@ -60,10 +60,7 @@ def benchmark(
     """Tune and score `selectors` (by default, all that are built in or installed)."""
     require_range("seed", seed, 0, MAX_SEED)
     require_range("The number of selectors", len(selectors), 0, MAX_SELECTORS)
-    found = [
-        find_selector(each) if isinstance(each, str) else each
-        for each in selectors or selector_names()
-    ]
+    found = [find_selector(each) for each in selectors or selector_names()]
     changes = parse_settings(settings)
     entrants = make_entrants(found, changes)
     plan = make_plan(effort or (QUICK if quick else FULL), changes, seed)

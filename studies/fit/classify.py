@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from bgswitch.analysis.figures import literal, panels
 from bgswitch.analysis.sequence import SEQUENCES, draw_sequences, sequence_codes, sequence_means
 from bgswitch.common import palette
-from bgswitch.common.errors import InputError
+from bgswitch.common.errors import InputError, install_hint
 from bgswitch.common.jit import Array
 from bgswitch.studies.fit.results import FitFailed, Results
 
@@ -22,9 +22,7 @@ MOST_NAMED = 40
 
 def require_numpyro() -> None:
     if not find_spec("numpyro"):
-        raise InputError(
-            'The mixture needs NumPyro. In the bgswitch folder, run: pip install ".[bayes]"'
-        )
+        raise InputError(f"The mixture needs NumPyro. {install_hint('bayes')}")
 
 
 def classify(trials: pd.DataFrame, draws: int = DRAWS, seed: int = 0) -> Results:

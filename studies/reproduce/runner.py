@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from bgswitch.analysis.report import Section, png, write_report
-from bgswitch.common.errors import unknown
+from bgswitch.common.errors import install_hint, unknown
 from bgswitch.common.output import writing
 from bgswitch.common.tables import write_csv
 from bgswitch.studies.reproduce import claims
@@ -52,7 +52,7 @@ def find_claims(wanted: Sequence[str] = ()) -> list[Claim]:
 def judge(name: str) -> Result:
     claim = all_claims()[name]
     if claim.extra and not find_spec(claim.extra[1]):
-        remedy = f'In the bgswitch folder, run: pip install ".[{claim.extra[0]}]"'
+        remedy = install_hint(claim.extra[0])
         return Result(NOT_RUN, f"This claim needs {claim.extra[1]}. {remedy}")
     found = claim.measure()
     verdict = REPRODUCED if found.holds else DIFFERS

@@ -73,7 +73,7 @@ def make_grid(
     require_range("--seeds", seeds, 1, MAX_RUNS // count)
 
     table = read_table(scenario_path(source))
-    found = [find_selector(each) if isinstance(each, str) else each for each in selectors]
+    found = [find_selector(each) for each in selectors]
     labels = [each if isinstance(each, str) else each.name for each in selectors]
     named = len(found) > 1
     points, scenarios = [], []

@@ -30,6 +30,7 @@ class Drives(Parameters):
     search: float = chosen(
         0.8, 0, 1, "share of a need's salience that urges exploring, if no trough is in sight"
     )
+    caution: float = chosen(5.0, 0, 1000, "salience lost for each unit of a trough's `danger`", "s")
     contentment: float = chosen(0.6, 0, 1, "salience of rest when there is no need")
     sated: float = chosen(
         0.15, 0.01, 1, "the largest need at which the salience of rest is 0", tune=(0.02, 0.8)
@@ -49,10 +50,10 @@ def drive_table(drives: Sequence[Drives]) -> Array:
 
 @kernel
 def fill_saliences(
-    drives: Array, plan: Array, sources: Array, observation: Array, salience: Array
+    drives: Array, plan: Array, sources: Array, dangers: Array, observation: Array, salience: Array
 ) -> None:
     """`plan` has each channel's kind and resource; `sources`, where each resource's need and
-    trough stand in an observation."""
+    trough stand in an observation; `dangers`, each resource's."""
     for lane in range(len(observation)):
         senses, drive = observation[lane], drives[lane]
         for channel in range(len(plan)):
@@ -61,7 +62,7 @@ def fill_saliences(
                 need, trough = sources[resource, 0], sources[resource, 1]
                 nearness = 1 - drive.pull * min(senses[trough + DISTANCE] / PULL_RANGE, 1.0)
                 urge = drive.ceiling * _curve(senses[need] * senses[trough + SIZE], drive)
-                salience[lane, channel] = urge * nearness
+                salience[lane, channel] = max(urge * nearness - drive.caution * dangers[resource], 0)
             elif kind == FLEE:
                 beyond = (senses[THREAT + DISTANCE] - drive.alarm_distance) / drive.safe_distance
                 size = _curve(senses[THREAT + SIZE], drive)

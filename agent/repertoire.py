@@ -53,6 +53,7 @@ class Repertoire:
         self.needs = {need.name: need.sensed_at for need in inventory.needs}
         self.sights = {supply.name: supply.sensed_at for supply in inventory.supplies}
         self.sources = np.array([(self.needs[s.need], s.sensed_at) for s in inventory.supplies])
+        self.dangers = np.array([supply.danger for supply in inventory.supplies])
         self.radius, self.scratch = task.robot.radius, steering.scratch()
         self.action_size = inventory.action_size
         self._plan = np.array([getattr(each, "plan", (IN_PYTHON, 0)) for each in behaviours])
@@ -60,7 +61,7 @@ class Repertoire:
         self._seen: list[Senses] = []
 
     def fill_saliences(self, drives: Array, observation: Array, salience: Array) -> None:
-        fill_saliences(drives, self._plan, self.sources, observation, salience)
+        fill_saliences(drives, self._plan, self.sources, self.dangers, observation, salience)
         if self._in_python:
             self._seen = [Senses(self, row, drives[n : n + 1]) for n, row in enumerate(observation)]
         for channel, behaviour in self._in_python:
@@ -89,8 +90,8 @@ def check_behaviour(behaviour: Behaviour, task: ForagingTask | None = None) -> N
 
 
 def _salience(plan: list[int], seen: Senses) -> float:
-    salience, sources = np.zeros((1, 1)), seen._repertoire.sources
-    fill_saliences(seen._drives, np.array([plan]), sources, seen._observation[None], salience)
+    salience, known = np.zeros((1, 1)), (seen._repertoire.sources, seen._repertoire.dangers)
+    fill_saliences(seen._drives, np.array([plan]), *known, seen._observation[None], salience)
     return salience.item()
 
 

@@ -1,7 +1,7 @@
 """The measures of selection that need no knowledge of the task. docs/measures.md defines them."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,20 @@ def require_channel_names(names: Sequence[str]) -> None:
             raise ValueError(f"{name!r} cannot name a behaviour, since {name}_share is a measure.")
 
 
+class Body(NamedTuple):
+    """What the body did, in each row and lane."""
+
+    active: Array
+    intake: Array
+    """Of each resource, along the first axis."""
+    feeding: Array
+    """The channel whose resource it takes in, or -1."""
+    still: Array
+    """The rows since it last got anywhere."""
+    patience: int
+    """As many rows as that end a bout."""
+
+
 class BoutMeter:
     """Takes a batch's trace block by block. Bouts are kept for the first lane only."""
 
@@ -29,7 +43,7 @@ class BoutMeter:
         self._behaviours, self._dt = np.array(behaviours), dt
         self._roles = np.full(len(behaviours), OTHER)
         self._tallies = np.zeros(batch, TALLY)
-        for name in "now", "spell", "spell_before", "last_full":
+        for name in "current", "now", "spell", "spell_before", "last_full":
             self._tallies[name] = -1
         self._states = np.zeros((batch, len(STATES)), np.int64)
         self._rows_doing = np.zeros((batch, len(behaviours)), np.int64)
@@ -38,7 +52,8 @@ class BoutMeter:
     def feed(self, block: Mapping[str, Array]) -> None:
         """Each value of `block` is (rows, batch, …)."""
         nothing = np.zeros(block["gate"].shape[:2], np.float32)
-        self._tally(block, nothing + 1, nothing, nothing[..., None])
+        never = np.zeros(nothing.shape, np.int64)
+        self._tally(block, Body(nothing + 1, nothing[None], never - 1, never, 1))
 
     def columns(self) -> dict[str, Array]:
         """Every measure, with a value for each lane. One that is undefined is NaN."""
@@ -75,15 +90,14 @@ class BoutMeter:
     def _rate(self, name: str) -> Array:
         return ratio(self._tallies[name], self._tallies["rows"] * self._dt / 60)
 
-    def _tally(
-        self, block: Mapping[str, Array], active: Array, need: Array, intake: Array
-    ) -> Array:
+    def _tally(self, block: Mapping[str, Array], body: Body) -> Array:
         """Returns the current behaviour in each row and lane."""
+        active = body.active
         if len(self._bouts) <= self._count + len(active):
             room = np.zeros(len(self._bouts) + len(active) + 1, BOUT)
             self._bouts = np.concatenate([self._bouts, room], dtype=BOUT)
-        given = active, block["gate"], block["salience"], need, intake
-        columns = tuple(map(np.ascontiguousarray, given))  # so that one compiled form serves
+        # Contiguous, so that one compiled form serves.
+        columns = *map(np.ascontiguousarray, (block["gate"], block["salience"])), *body
         totals, doing = (self._tallies, self._states, self._rows_doing), np.empty(active.shape, int)
         self._count = tally(self._dt, self._roles, columns, totals, doing, self._bouts, self._count)
         return doing

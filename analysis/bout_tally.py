@@ -9,16 +9,16 @@ from bgswitch.common.jit import Array, helper, kernel
 from bgswitch.common.records import record
 
 LEAST_BOUT, LONGEST_REVERSAL = 0.25, 2.0  # s
-DITHER_INTAKE, STALL_NEED = 0.05, 0.35
+DITHER_INTAKE = 0.05
 OTHER, FLIGHT = -1, -2  # a channel's role, unless that is the index of the resource that it takes
 
 BOUT = record(whole=("behaviour", "start", "end", "dither"), double=("intake",))
-# A stretch is rows with one current behaviour. A spell is the bouts from one switch to the next.
+# A stretch is rows with one behaviour. A spell is the bouts from one switch to the next.
 TALLY = record(
     whole=(
         *("rows", "now", "stretch", "flickers", "switches", "reversals", "dithers"),
         *("spell", "spell_start", "spell_end", "spell_before", "meals", "meal_rows", "challenges"),
-        *("stalled", "stall", "longest_stall", "maybe_stalled"),
+        *("current", "kept", "stretch_fed", "spell_fed"),
         *("last_full", "last_full_row", "handovers", "handover_rows"),
     ),
     double=("stretch_intake", "stretch_lead", "spell_intake", "meal_intake", "lead", "vigour"),
@@ -31,55 +31,50 @@ def tally(
 ) -> int:
     """Fills `doing` with the current behaviours. The first lane's bouts follow the `count` that
     `bouts` holds, and the new count is returned."""
-    active, gate, salience, need, intake = columns
+    gate, salience, active, intake, feeding, still, patience = columns
     tallies, states, behaviours = totals
     least = max(int(np.ceil(LEAST_BOUT / dt - 1e-9)), 1)
-    for lane in range(len(tallies)):
-        t = tallies[lane]
-        for row in range(len(gate)):
+    for row in range(len(gate)):
+        for lane in range(len(tallies)):
             if not active[row, lane]:
-                break
-            gates, bids = gate[row, lane], salience[row, lane]
-            doing[row, lane] = now = current(gates, bids, t.now)
-            needy = need[row, lane] > STALL_NEED
-            if now != t.now:
-                if t.now >= 0 and t.stretch < least:
-                    t.flickers += 1
-                    _stall(t, t.maybe_stalled)
-                t.now, t.stretch, t.maybe_stalled, t.stretch_intake = now, 0, 0, 0
-                t.stretch_lead = bids[now] - bids[t.spell]
-            t.rows += 1
-            t.stretch += 1
-            states[lane, state(gates)] += 1
-            _follow_full_gate(t, gates)
-            if now < 0:
-                _stall(t, int(needy))
                 continue
-            behaviours[lane, now] += 1
-            taken = intake[row, lane, roles[now]] if roles[now] >= 0 else 0.0
-            t.stretch_intake += taken
+            t, gates, bids = tallies[lane], gate[row, lane], salience[row, lane]
+            t.rows += 1
+            states[lane, state(gates)] += 1
+            widest = _follow_full_gate(t, gates)
+            doing[row, lane] = now = current(gates, bids, t.current)
+            t.current, t.kept = now, t.kept + 1 if now == t.current else 1
+            if now >= 0:
+                behaviours[lane, now] += 1
+            # The body has the last word: it can feed with a gate ajar, or stand with one open.
+            fed = feeding[row, lane]
+            if fed >= 0 and gates[fed] >= widest / 2:
+                now = fed
+            elif min(still[row, lane], t.kept) >= patience:
+                now = -1
+            if now != t.now:
+                t.flickers += t.now >= 0 and t.stretch < least
+                t.now, t.stretch, t.stretch_intake, t.stretch_fed = now, 0, 0, 0
+                t.stretch_lead = bids[now] - bids[t.spell]
+            t.stretch += 1
+            if now < 0:
+                continue
+            taken = intake[roles[now], row, lane] if roles[now] >= 0 else 0.0
+            t.stretch_intake, t.stretch_fed = t.stretch_intake + taken, t.stretch_fed + (fed == now)
             if t.stretch < least:
-                t.maybe_stalled += needy
                 continue
             if t.stretch == least:
                 dither = now != t.spell and _switch(t, roles, dt)
-                taken, t.stall = t.stretch_intake, 0
+                taken = t.stretch_intake
                 if lane == 0:
                     bouts[max(count - 1, 0)].dither = dither
                     bouts[count].behaviour, bouts[count].start = now, t.rows - least
                     count += 1
-            t.spell_intake += taken
-            t.spell_end = t.rows
+            t.spell_intake, t.spell_end = t.spell_intake + taken, t.rows
+            t.spell_fed, t.stretch_fed = t.spell_fed + t.stretch_fed, 0
             if lane == 0:
                 bouts[count - 1].end, bouts[count - 1].intake = t.rows, t.stretch_intake
     return count
-
-
-@helper
-def _stall(t: Any, rows: int) -> None:
-    t.stalled += rows
-    t.stall = t.stall + rows if rows else 0
-    t.longest_stall = max(t.longest_stall, t.stall)
 
 
 @helper
@@ -95,16 +90,18 @@ def _switch(t: Any, roles: Array, dt: float) -> bool:
         if roles[t.now] >= 0:
             t.challenges += 1
             t.lead += t.stretch_lead
-        if t.spell_intake > 0:
+        if t.spell_fed:
             t.meals += 1
-            t.meal_rows += rows
+            t.meal_rows += t.spell_fed
             t.meal_intake += t.spell_intake
-    t.spell_before, t.spell, t.spell_start, t.spell_intake = t.spell, t.now, t.rows - t.stretch, 0
+    t.spell_before, t.spell, t.spell_start = t.spell, t.now, t.rows - t.stretch
+    t.spell_intake = t.spell_fed = 0
     return dither
 
 
 @helper
-def _follow_full_gate(t: Any, gates: Array) -> None:
+def _follow_full_gate(t: Any, gates: Array) -> float:
+    """Returns the widest gate."""
     widest = 0
     for channel in range(len(gates)):
         if gates[channel] > gates[widest]:
@@ -117,3 +114,4 @@ def _follow_full_gate(t: Any, gates: Array) -> None:
             t.handovers += 1
             t.handover_rows += t.rows - t.last_full_row - 1
         t.last_full, t.last_full_row = widest, t.rows
+    return gates[widest]

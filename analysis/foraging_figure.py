@@ -1,5 +1,6 @@
 """The figure of a foraging run: the path, and needs, saliences and gates over time."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from matplotlib.patches import Circle
 
 from bgswitch.analysis.figures import literal
 from bgswitch.analysis.gates import behaviours
+from bgswitch.analysis.stalls import stall_warning
 from bgswitch.analysis.timelines import draw_gates, draw_lines, draw_saliences, on_paper
 from bgswitch.common import palette
 from bgswitch.common.jit import Array
@@ -91,5 +93,7 @@ def _numbers(ax: Any, metrics: Mapping[str, Any]) -> None:
         else f"{stalled:.0%} of the time",
     }
     ax.axis("off")
+    warning = textwrap.fill(stall_warning(metrics), 66)
+    ax.text(0.05, 0, warning, va="top", color=palette.VERMILION, fontsize=9)
     ax.text(0.05, 0.5, "\n".join(lines), va="center", linespacing=1.6, color="#555555")
     ax.text(0.45, 0.5, "\n".join(lines.values()), va="center", linespacing=1.6)

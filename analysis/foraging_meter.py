@@ -7,6 +7,7 @@ import numpy as np
 
 from bgswitch.analysis.bout_meter import BoutMeter, ratio
 from bgswitch.analysis.bout_tally import FLIGHT
+from bgswitch.analysis.stalls import Progress, Stalls
 from bgswitch.analysis.threats import Threats
 from bgswitch.common.jit import Array, kernel
 
@@ -22,26 +23,30 @@ class ForagingMeter(BoutMeter):
         inventory: Any,
         full_rows: int,
         stay: float,
+        progress: Progress,
     ) -> None:
         super().__init__(batch, behaviours, dt)
         self._inventory, self._full_rows = inventory, full_rows
         self._flee = behaviours.index("flee")
         self._roles[self._flee] = FLIGHT
-        for index, supply in enumerate(inventory.supplies):
-            self._roles[behaviours.index(supply.behaviour)] = index
+        needs = [need.name for need in inventory.needs]
+        served = np.array(
+            [(needs.index(s.need), behaviours.index(s.behaviour)) for s in inventory.supplies]
+        )
+        self._roles[served[:, 1]] = range(len(served))
+        self._stalls = Stalls(batch, dt, progress, served)
         self._threats = Threats(batch, dt, stay)
         self._fate = np.zeros(batch, np.intp)
         # Summed over time: well-being, speed, each need and each intake.
         self._sums = np.zeros((2 + len(inventory.needs) + len(inventory.supplies), batch))
 
     def feed(self, block: Mapping[str, Array]) -> None:
-        active, needs = block["active"], [block[need.name] for need in self._inventory.needs]
-        intakes = [block[supply.column] for supply in self._inventory.supplies]
-        largest = np.maximum.reduce(needs)
-        doing = self._tally(block, active, largest, np.stack(intakes, axis=-1))
-        self._threats.feed(block, largest, doing == self._flee)
-        summed = np.array([1 - largest, block["speed"], *needs, *intakes])
-        _add_rows(summed, np.ascontiguousarray(active), self._sums)
+        needs = np.array([block[need.name] for need in self._inventory.needs])
+        intakes = np.array([block[supply.column] for supply in self._inventory.supplies])
+        largest, body = needs.max(axis=0), self._stalls.feed(block, needs, intakes)
+        self._threats.feed(block, largest, self._tally(block, body) == self._flee)
+        summed = np.concatenate([[1 - largest, block["speed"]], needs, intakes])
+        _add_rows(summed, body.active, self._sums)
         self._fate = block["fate"][-1].astype(np.intp)
 
     def columns(self) -> dict[str, Array]:
@@ -55,8 +60,7 @@ class ForagingMeter(BoutMeter):
             "fate": np.array(self._inventory.fates)[self._fate],
             "well_being": well_being / np.where(dead, self._full_rows, rows),
             "dithers_per_min": self._rate("dithers"),
-            "stalled_share": ratio(t["stalled"], rows),
-            "longest_stall_s": (t["longest_stall"] * dt).round(9),
+            **self._stalls.columns(rows),
             **self._threats.columns(dead),
             "meal_s": ratio(t["meal_rows"] * dt, t["meals"]),
             "meal_intake": ratio(t["meal_intake"], t["meals"]),

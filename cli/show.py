@@ -1,6 +1,7 @@
 """Printing results."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,10 @@ def print_metrics(*results: Any) -> None:
     titles = [result.scenario.title for result in results]
     heads = [["", *titles]] * (len(set(titles)) > 1)
     print_table([*heads, ["", *(result.scenario.selector.name for result in results)], *rows])
+    for result in results:
+        who = f"{result.scenario.title}, {result.scenario.selector.name}: " * (len(results) > 1)
+        if result.warning:
+            print(textwrap.fill(who + result.warning, 100))
 
 
 def add_video(results: Sequence[Any], folder: Path, speed: float, height: int) -> None:

@@ -12,6 +12,7 @@ from bgswitch.agent.forager import Forager
 from bgswitch.agent.repertoire import behaviours_of
 from bgswitch.analysis.bout_meter import require_channel_names
 from bgswitch.analysis.foraging_meter import ForagingMeter
+from bgswitch.analysis.stalls import Progress
 from bgswitch.common import palette
 from bgswitch.common.errors import suggestion
 from bgswitch.common.jit import Array
@@ -96,7 +97,7 @@ class ForagingScenario(ForagingTask, Scenario):
         return Forager(self, selectors, [self.agent] * len(seeds), seeds, self.behaviours)
 
     def make_meter(self, world: ForagingWorld, agent: Any) -> ForagingMeter:
-        sizes = world.inventory, self.steps, self.predator.stay
+        sizes = world.inventory, self.steps, self.predator.stay, Progress.of(self.robot)
         return ForagingMeter(len(world.state), self.channels, DT, *sizes)
 
     def cut_at(self, time: float) -> Self:

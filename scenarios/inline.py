@@ -27,10 +27,11 @@ class Video:
         return f'<video controls style="max-width:100%" src="{source}"></video>'
 
 
-def summary_html(title: str, numbers: Mapping[str, Any], png: bytes) -> str:
+def summary_html(title: str, numbers: Mapping[str, Any], warning: str, png: bytes) -> str:
     cells = (f"{escape(key)}&nbsp;<b>{escape(shown(value))}</b>" for key, value in numbers.items())
     picture = f'<img style="max-width:100%" alt="the figure" src="{_address("image/png", png)}">'
-    return f"<p><b>{escape(title)}</b><br>{' · '.join(cells)}</p>{picture}"
+    lines = f"<b>{escape(title)}</b>", " · ".join(cells), escape(warning)
+    return f"<p>{'<br>'.join(filter(None, lines))}</p>{picture}"
 
 
 def shown(value: Any) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import create_model
 
+from bgswitch.analysis.stalls import stall_warning
 from bgswitch.common.errors import InputError
 from bgswitch.common.output import read_json, write_json, writing
 from bgswitch.common.registry import using_plugins
@@ -58,6 +59,11 @@ class Result:
         keys = self.scenario.headlines or self.metrics
         return {key: self.metrics[key] for key in keys if key in self.metrics}
 
+    @property
+    def warning(self) -> str:
+        """Plain words on what went wrong that the numbers may hide, or an empty string."""
+        return stall_warning(self.metrics)
+
     def __repr__(self) -> str:
         first = [f"{key} {shown(value)}" for key, value in self.headlines.items()][:3]
         return f"<Result of {self._title}; {', '.join(first)}>"
@@ -65,7 +71,8 @@ class Result:
     def _repr_html_(self) -> str:
         from bgswitch.analysis.report import png
 
-        return summary_html(f"{self._title} (simulated)", self.headlines, png(self.figure()))
+        title = f"{self._title} (simulated)"
+        return summary_html(title, self.headlines, self.warning, png(self.figure()))
 
     @property
     def _title(self) -> str:

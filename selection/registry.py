@@ -11,6 +11,7 @@ from bgswitch.selection.selector import Selector
 
 BUILT_IN = {
     "basal-ganglia": "basal_ganglia:BasalGanglia",
+    "basal-ganglia-contrast": "basal_ganglia_contrast:BasalGangliaContrast",
     "basal-ganglia-2001": "basal_ganglia:BasalGanglia2001",
     "basal-ganglia-2006": "basal_ganglia:BasalGanglia2006",
     "basal-ganglia-2019": "basal_ganglia_2019:BasalGanglia2019",

@@ -1,14 +1,13 @@
 """The dashboard of a foraging run."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from pygame import Rect
 
-from bgswitch.analysis.bout_tally import STALL_NEED
 from bgswitch.analysis.gates import behaviours
+from bgswitch.analysis.stalls import STALL_NEED
 from bgswitch.envs.foraging.bodies import pillars
 from bgswitch.envs.foraging.cameras import make_scene
 from bgswitch.envs.foraging.layout import ALIVE, CAUGHT
@@ -36,7 +35,6 @@ class ForagingView(View):
         self._trail = np.array([rgb(colour) for colour in (*self._colours.values(), DIM)])
         self._roomy = layout.scene.width > 500
         self._owners = [each for each in self._inventory.supplies for _ in each.at]
-        self._bounds = list(pairwise([*self._inventory.first_troughs.values(), len(self._owners)]))
 
     def channels(self) -> Mapping[str, str]:
         return self._colours
@@ -58,7 +56,7 @@ class ForagingView(View):
         canvas.picture(self._scene.draw(now, moment.time, troughs, stock, trail), self.layout.scene)
         name = list(self._colours)[doing[-1]] if doing[-1] >= 0 else ""
         canvas.surface.set_clip(canvas.pixels(self.layout.scene))
-        self._draw_sight(canvas, now, troughs)
+        self._draw_sight(canvas, now, troughs, stock)
         self._draw_action(canvas, moment, name)
         if now["predator"] and self._roomy:
             side = 0.5 if now["predator_y"] > now["y"] else -0.7  # away from the robot's tag
@@ -76,13 +74,19 @@ class ForagingView(View):
         *pixel, size = self._scene.project(place) / self.scale
         return np.add(pixel, self.layout.scene.topleft), size
 
-    def _draw_sight(self, canvas: Canvas, now: Any, troughs: Any) -> None:
+    def _draw_sight(self, canvas: Canvas, now: Any, troughs: Any, stock: Any) -> None:
         """A dashed line to each trough that the robot sees. It knows of no others."""
         looking = self._pillars, now["x"], now["y"], self.scenario.sight
-        seen = [nearest(troughs, *bounds, *looking) for bounds in self._bounds]
+        seen = [
+            nearest(troughs, each.troughs.start, each.troughs.stop, *looking)
+            for number, each in enumerate(self._inventory.supplies)
+            if not ("dropout" in now.dtype.names and now["dropout"][number])
+        ]
         (robot, size), radius = self._at((now["x"], now["y"], 0)), self.scenario.robot.radius
         for index, (supply, (x, y)) in enumerate(zip(self._owners, troughs, strict=True)):
-            text, colour = (supply.name, INK) if index in seen else (f"{supply.name}, unseen", DIM)
+            absence = "gone" if supply.away and not stock[index] else "unseen" * (index not in seen)
+            text = ", ".join(filter(None, (supply.name, "dangerous" * bool(supply.danger), absence)))
+            colour = DIM if absence else INK
             canvas.text(
                 text,
                 self._at((x, y - TROUGH_RADIUS - 0.08, 0))[0],
@@ -92,7 +96,7 @@ class ForagingView(View):
             )
             way = self._at((x, y, 0))[0] - robot
             length = float(np.hypot(*way))
-            for along in np.arange(radius * size + 2, length - 12, 12) if index in seen else ():
+            for along in np.arange(radius * size + 2, length - 12, 12) if not absence else ():
                 canvas.line(robot + np.outer([along, along + 5], way / length), supply.colour)
 
     def _draw_action(self, canvas: Canvas, moment: Moment, name: str) -> None:

@@ -40,11 +40,12 @@ STATE = record(
 # What only the rules need. Times are counted in steps.
 HIDDEN = record(
     whole=("step", "predator_due", "predator_until", "waiting_for_meal", "whim_due", "whim_steps"),
-    double=("whim_size", "drive", "reward"),
+    double=("whim_size", "drive", "reward", "luck"),
 )
+TIMER = record(whole=("comes", "dropout_begins", "dropout_ends"))  # for each supply
 NEED = record(whole=("sensed_at", "fate", "fatal"), double=("start", "rate"))
 SUPPLY = record(
     whole=("need", "sensed_at", "first_trough", "end_trough"),
-    double=("intake", "later_intake", "capacity", "regrowth"),
+    double=("intake", "later_intake", "capacity", "regrowth", "looks", "danger", "away", "stay"),
 )
-PREDATOR_STREAM, WHIM_STREAM, SENSOR_STREAM = range(3)
+STREAMS = PREDATOR_STREAM, WHIM_STREAM, SENSOR_STREAM, TROUGH_STREAM = range(4)

@@ -7,19 +7,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from bgswitch.common import palette
 from bgswitch.common.parameters import Parameters, chosen, option
 from bgswitch.envs.foraging.layout import CAUGHT, RANGES, RAYS, STATE
 
 MAX_NEEDS, MAX_RESOURCES, MAX_TROUGHS = 8, 16, 16
+REGROWTH = 0.005
 # These already name a column of the trace, a sense, a fate or a measure.
 TAKEN = {
     *(STATE.names or ()),
-    *("time", "salience", "gate", "stock", "threat", "ranges", "steer", "alive", "meal"),
+    *("time", "salience", "gate", "stock", "dropout", "threat", "ranges", "steer", "alive", "meal"),
     *("flee", "explore", "rest"),
 }
 
@@ -60,10 +61,26 @@ class Resource(Parameters):
     capacity: float | None = chosen(
         None, 0.01, 1000, "how much need one trough can lower; by default it never runs out"
     )
-    regrowth: float = chosen(0.005, 0, 1, "the share of `capacity` that grows back", "1/s")
+    regrowth: float = chosen(REGROWTH, 0, 1, "the share of `capacity` that grows back", "1/s")
+    size: float = chosen(1.0, 0.01, 1, "how large a full trough looks, which scales its bid")
+    danger: float = chosen(0.0, 0, 100, "the rate of being caught while at one of its troughs", "1/s")
+    away: float | None = chosen(
+        None, 0.1, 10_000, "mean time for which its troughs are gone; by default they never are", "s"
+    )
+    stay: float | None = chosen(None, 0.1, 10_000, "how long they are there in between", "s")
     colour: Annotated[str, AfterValidator(_fit_for_a_colour)] | None = option(
         None, "as in `#E69F00`; by default a spare one"
     )
+
+    @model_validator(mode="after")
+    def _every_key_counts(self) -> Self:
+        if (self.away is None) != (self.stay is None):
+            raise ValueError("give both `away` and `stay`, or neither.")
+        if self.regrowth != REGROWTH and not self.capacity:
+            raise ValueError("`regrowth` does nothing without a `capacity` that can run out.")
+        if self.away and self.capacity and self.regrowth:
+            raise ValueError("troughs that go `away` come back full, so set `regrowth` to 0.")
+        return self
 
 
 class Needs(Parameters):
@@ -92,9 +109,16 @@ class Supply:
     capacity: float
     """0 if it never runs out."""
     regrowth: float
+    size: float
+    danger: float
+    away: float
+    """0 if it never goes."""
+    stay: float
     colour: str
     column: str
     sensed_at: int
+    troughs: range
+    """Where its troughs stand in a list of all troughs."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +154,7 @@ class Inventory:
             for n, each in enumerate(first)
         )
         end += len(first) - own
+        firsts = list(accumulate((len(each.at or ()) for each in declared), initial=0))
         self.supplies = tuple(
             Supply(
                 *(each.name, str(each.need), str(each.behaviour), each.at or ()),
@@ -137,15 +162,18 @@ class Inventory:
                 later_intake=intake if each.later_intake is None else each.later_intake,
                 capacity=each.capacity or 0,
                 regrowth=each.regrowth,
+                size=each.size,
+                danger=each.danger,
+                away=each.away or 0,
+                stay=each.stay or 0,
                 colour=colours[each.name],
                 column=BUILT_IN[each.name][2] if n < own else f"{each.name}_intake",
                 sensed_at=own + 3 * n if n < own else end + 3 * (n - own),
+                troughs=range(firsts[n], firsts[n + 1]),
             )
             for n, each in enumerate(declared)
         )
-        counts = accumulate((len(each.at) for each in self.supplies), initial=0)
-        self.first_troughs = dict(zip(colours, counts, strict=False))
-        """Where each resource's troughs begin, in a list of all troughs."""
+        self.first_troughs = {each.name: each.troughs.start for each in self.supplies}
         self.observation_size = end + 3 * (len(declared) - own)
         self.action_size = 2 + len(declared)
         names = [need.name for need in self.needs]

@@ -1,4 +1,4 @@
-"""Needs, intake, the predator and whims: the same rules for every body."""
+"""Needs, the predator and whims: the same rules for every body."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from bgswitch.common.jit import Array, clip, helper, kernel
 from bgswitch.common.noise import uniform
+from bgswitch.envs.foraging.chance import around, steps_around, wait
 from bgswitch.envs.foraging.layout import (
     ALIVE,
     CAUGHT,
@@ -14,32 +15,34 @@ from bgswitch.envs.foraging.layout import (
     PREDATOR_STREAM,
     RIGHT,
     SENSOR_STREAM,
+    TROUGH_STREAM,
     WHIM_STREAM,
 )
 from bgswitch.envs.foraging.senses import sense
 from bgswitch.envs.foraging.task import DT
+from bgswitch.envs.foraging.troughs import begin_troughs, change_troughs, feed
 
 # The task (one record), its needs, supplies, troughs and obstacles.
 Fixed = tuple[Array, Array, Array, Array, Array]
 # For each lane: state, hidden, needs in full precision, needs and intakes as the trace has them,
-# each trough's stock, streams and observation.
-Lanes = tuple[Array, Array, Array, Array, Array, Array, Array]
+# each trough's stock, each supply's timers and whether it has dropped out, streams, observation.
+Lanes = tuple[Array, Array, Array, Array, Array, Array, Array, Array, Array]
 MEAL_DELAY = round(0.5 / DT)
 
 
 @kernel
 def begin(fixed: Fixed, arrays: Lanes, lanes: Array) -> None:
     """Leaves the senses to `advance`, so that they are compiled once."""
-    task, needs = fixed[0][0], fixed[1]
-    state, hidden, exact, levels, stock, streams, _ = arrays
+    task, needs, supplies = fixed[0][0], fixed[1], fixed[2]
+    state, hidden, exact, levels, stock, timers, _, streams, _ = arrays
     for lane in lanes:
         s, h = state[lane], hidden[lane]
         s.active, s.x, s.y = 1, task.start_x, task.start_y
         s.heading = np.pi * (2 * uniform(streams[lane, SENSOR_STREAM]) - 1)
         for need in range(len(needs)):
             levels[lane, need] = exact[lane, need] = needs[need].start
-        for trough in range(stock.shape[1]):
-            stock[lane, trough] = 1
+        h.luck = -np.log(1 - uniform(streams[lane, TROUGH_STREAM]))
+        begin_troughs(task, supplies, stock[lane], timers[lane], streams[lane, TROUGH_STREAM])
         h.drive, h.step = _drive(exact[lane]), -1
         _send_away(task, s, h, streams[lane, PREDATOR_STREAM], 0)
         _plan_whim(task, h, streams[lane, WHIM_STREAM], 0)
@@ -52,7 +55,7 @@ def advance(fixed: Fixed, arrays: Lanes, action: Array) -> int:
     With no rows of `action`, the lanes that have just begun only look around.
     """
     task, needs, supplies, troughs, obstacles = fixed[0][0], fixed[1], fixed[2], fixed[3], fixed[4]
-    state, hidden, exact, levels, stock, streams, observation = arrays
+    state, hidden, exact, levels, stock, timers, dropout, streams, observation = arrays
     going = 0
     for lane in range(len(state)):
         s, h = state[lane], hidden[lane]
@@ -62,10 +65,11 @@ def advance(fixed: Fixed, arrays: Lanes, action: Array) -> int:
             continue
         h.step += 1
         if h.step:
-            intakes = levels[lane, len(needs) :]
-            fed = _feed(
-                task, supplies, troughs, s, h, action[lane], exact[lane], stock[lane], intakes
-            )
+            if task.troughs_change:
+                own = stock[lane], timers[lane], dropout[lane]
+                change_troughs(task, supplies, h.step, own, streams[lane, TROUGH_STREAM])
+            eating = exact[lane], stock[lane], levels[lane, len(needs) :]
+            fed = feed(task, (supplies, troughs), s, h, action[lane], eating)
             _hunt(task, s, h, streams[lane, PREDATOR_STREAM], fed)
             _distract(task, s, h, streams[lane, WHIM_STREAM])
             _wear(needs, s, _effort(task, action[lane]), exact[lane], levels[lane])
@@ -75,7 +79,7 @@ def advance(fixed: Fixed, arrays: Lanes, action: Array) -> int:
             task,
             (needs, supplies, troughs, obstacles),
             s,
-            (h.whim_size, levels[lane], stock[lane]),
+            (h.whim_size, levels[lane], stock[lane], dropout[lane]),
             streams[lane, SENSOR_STREAM],
             observation[lane],
         )
@@ -89,49 +93,6 @@ def _drive(needs: Array) -> float:
     for need in range(len(needs)):
         total += needs[need] ** 2
     return np.sqrt(total)
-
-
-@helper
-def _wait(mean: float, stream: Array) -> int:
-    return round(mean * (0.5 + uniform(stream)) / DT)
-
-
-@helper
-def _about(mean: float, spread: float, stream: Array) -> float:
-    return mean * (1 + spread * (2 * uniform(stream) - 1)) if spread else mean
-
-
-@helper
-def _feed(
-    task: Any,
-    supplies: Array,
-    troughs: Array,
-    s: Any,
-    h: Any,
-    action: Array,
-    needs: Array,
-    stock: Array,
-    intakes: Array,
-) -> bool:
-    """A trough gives in proportion to its stock, so its yield falls as the robot stays."""
-    fed = False
-    for index in range(len(supplies)):
-        supply, mouth = supplies[index], min(action[MOUTHS + index], 1.0)
-        rate = supply.intake if h.step <= task.half_time else supply.later_intake
-        intakes[index] = 0
-        for trough in range(supply.first_trough, supply.end_trough):
-            if mouth > 0 and not intakes[index]:
-                squared = (troughs[trough, 0] - s.x) ** 2 + (troughs[trough, 1] - s.y) ** 2
-                if squared <= task.reach**2:
-                    intakes[index] = min(rate * mouth * DT * stock[trough], needs[supply.need])
-                    if supply.capacity:
-                        intakes[index] = min(intakes[index], stock[trough] * supply.capacity)
-                        stock[trough] -= intakes[index] / supply.capacity
-            if supply.capacity:
-                stock[trough] = clip(stock[trough] + supply.regrowth * DT, 0.0, 1.0)
-        needs[supply.need] -= intakes[index]
-        fed |= intakes[index] > 0
-    return fed
 
 
 @helper
@@ -154,7 +115,7 @@ def _wear(needs: Array, s: Any, effort: float, exact: Array, levels: Array) -> N
 @helper
 def _send_away(task: Any, s: Any, h: Any, stream: Array, now: int) -> None:
     s.predator = 0
-    h.predator_due = now + _wait(task.predator_interval, stream)
+    h.predator_due = now + wait(task.predator_interval, stream)
     h.waiting_for_meal = task.predator_waits_for_meal > 0
 
 
@@ -173,7 +134,7 @@ def _hunt(task: Any, s: Any, h: Any, stream: Array, fed: bool) -> None:
     elif task.predator_enabled and h.step >= h.predator_due:
         if not h.waiting_for_meal:
             angle = 2 * np.pi * uniform(stream)
-            away = _about(task.predator_distance, task.predator_distance_spread, stream)
+            away = around(task.predator_distance, task.predator_distance_spread, stream)
             s.predator, h.predator_until = 1, h.step + round(task.predator_stay / DT)
             s.predator_x, s.predator_y = s.x + away * np.cos(angle), s.y + away * np.sin(angle)
         elif fed:
@@ -182,9 +143,9 @@ def _hunt(task: Any, s: Any, h: Any, stream: Array, fed: bool) -> None:
 
 @helper
 def _plan_whim(task: Any, h: Any, stream: Array, now: int) -> None:
-    h.whim_due = now + _wait(task.whims_interval, stream)
-    h.whim_steps = max(round(_about(task.whims_length, task.whims_length_spread, stream) / DT), 1)
-    h.whim_size = min(_about(task.whims_size, task.whims_size_spread, stream), 1.0)
+    h.whim_due = now + wait(task.whims_interval, stream)
+    h.whim_steps = steps_around(task.whims_length, task.whims_length_spread, stream)
+    h.whim_size = min(around(task.whims_size, task.whims_size_spread, stream), 1.0)
 
 
 @helper

@@ -28,7 +28,9 @@ class ArenaScene:
         self.task, self._size, self._corner = task, np.array(size), np.zeros(2, int)
         zoom = FOLLOWING_ZOOM if task.camera == "follow" else 1
         self.whole_size = size[0] * zoom, size[1] * zoom
-        self._colours = [rgb(each.colour) for each in task.inventory.supplies for _ in each.at]
+        owners = [each for each in task.inventory.supplies for _ in each.at]
+        self._colours = np.array([rgb(each.colour) for each in owners])
+        self._sizes = np.array([each.size for each in owners])
 
     def draw(
         self,
@@ -41,7 +43,7 @@ class ArenaScene:
         """`state` is one robot's record. `trail` is its (x, y) places and their RGBA colours."""
         lens, x, y = self.lens, float(state["x"]), float(state["y"])
         frame = self.ground(x, y)
-        for place, colour, share in zip(troughs, np.array(self._colours), stock, strict=True):
+        for place, colour, share in zip(troughs, self._colours, self._sizes * stock, strict=True):
             lens.paint(frame, place, TROUGH_RADIUS + 0.05, (*(colour + 255) / 2, 1))
             lens.paint(frame, place, TROUGH_RADIUS, (*colour / 5, 1))
             lens.paint(frame, place, TROUGH_RADIUS * np.sqrt(share), (*colour, 1))

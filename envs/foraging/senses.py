@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bgswitch.common.jit import Array, clip, helper, kernel
-from bgswitch.common.noise import normal
+from bgswitch.common.noise import normal, uniform
 from bgswitch.envs.foraging.layout import (
     BEARING,
     DISTANCE,
@@ -26,7 +26,7 @@ _ZERO, _TINY, _LONGEST = np.float32(0), np.float32(1e-9), np.float32(RAY_LENGTH)
 @helper
 def sense(task: Any, fixed: Any, s: Any, own: Any, stream: Array, out: Array) -> None:
     needs, supplies, troughs, obstacles = fixed
-    whim_size, levels, stock = own
+    whim_size, levels, stock, dropout = own
     cos, sin = np.cos(s.heading), np.sin(s.heading)
     for need in range(len(needs)):
         out[needs[need].sensed_at] = levels[need]
@@ -35,10 +35,11 @@ def sense(task: Any, fixed: Any, s: Any, own: Any, stream: Array, out: Array) ->
         seen = _nearest(
             troughs, supply.first_trough, supply.end_trough, obstacles, s.x, s.y, task.sight
         )
-        if seen < 0:
+        if seen < 0 or dropout[index] or (supply.away and not stock[seen]):
             _report(0.0, 0.0, task.sight, out, at)
         else:
-            _locate(stock[seen], troughs[seen, 0] - s.x, troughs[seen, 1] - s.y, cos, sin, out, at)
+            dx, dy = troughs[seen, 0] - s.x, troughs[seen, 1] - s.y
+            _locate(supply.looks * stock[seen], dx, dy, cos, sin, out, at)
     dx, dy = s.predator_x - s.x, s.predator_y - s.y
     s.predator_seen = s.predator > 0 and dx * dx + dy * dy <= task.sight**2
     if s.predator_seen:
@@ -47,6 +48,8 @@ def sense(task: Any, fixed: Any, s: Any, own: Any, stream: Array, out: Array) ->
         _report(whim_size, s.whim_bearing, min(WHIM_DISTANCE, task.sight), out, THREAT)
     else:
         _report(0.0, 0.0, task.sight, out, THREAT)
+    if task.threat_noise > 0:
+        _blur_threat(task, stream, out)
     _cast_rays(task, obstacles, s, cos, sin, out)
     if task.sensor_noise > 0:
         _add_noise(task, needs, supplies, stream, out)
@@ -124,6 +127,18 @@ def _cast_rays(task: Any, obstacles: Array, s: Any, cos: Any, sin: Any, out: Arr
             chord = along * along - tangent
             hit = max(along - np.sqrt(abs(chord)), _ZERO)
             out[RANGES + ray] = min(out[RANGES + ray], hit if min(along, chord) > 0 else _LONGEST)
+
+
+@helper
+def _blur_threat(task: Any, stream: Array, out: Array) -> None:
+    """With no threat there, what noise makes up is as near as a whim, in any direction."""
+    size = clip(out[THREAT + SIZE] + task.threat_noise * normal(stream), 0.0, 1.0)
+    anywhere = np.pi * (2 * uniform(stream) - 1)
+    if not size:
+        _report(0.0, 0.0, task.sight, out, THREAT)
+    elif not out[THREAT + SIZE]:
+        _report(size, anywhere, min(WHIM_DISTANCE, task.sight), out, THREAT)
+    out[THREAT + SIZE] = size
 
 
 @helper

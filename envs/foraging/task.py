@@ -93,6 +93,15 @@ class Whims(Parameters):
     size_spread: float = chosen(0.8, 0, 1, "each size is within ± this share of that, up to 1")
 
 
+class Dropouts(Parameters):
+    """Moments in which the robot loses sight of a resource. Each resource has its own."""
+
+    enabled: bool = option(False, "whether there are any")
+    interval: float = chosen(0.7, 0.1, 10_000, "mean time between; each is within ±50% of this", "s")
+    length: float = chosen(0.1, DT, 100, "how long one lasts, on average", "s")
+    length_spread: float = chosen(0.5, 0, 1, "each length is within ± this share of that")
+
+
 class ForagingTask(Parameters):
     duration: float = chosen(120.0, DT, MAX_DURATION, "length of an episode", "s")
     body: Literal["pybullet", "kinematic"] = Field(
@@ -104,6 +113,9 @@ class ForagingTask(Parameters):
     )
     sight: float = chosen(5.0, 0.5, 100, "how far the robot sees, all round", "m")
     sensor_noise: float = chosen(0.0, 0, 1, "SD on needs, bearings (rad) and distances (m)")
+    threat_noise: float = chosen(
+        0.0, 0, 10, "SD on a threat's size, new at every step, and also when there is no threat"
+    )
     arena: Arena = Arena()
     needs: Needs = Needs()
     resources: Annotated[tuple[Resource, ...], Field(max_length=MAX_RESOURCES)] = option(
@@ -112,6 +124,7 @@ class ForagingTask(Parameters):
     effort: EffortCosts = EffortCosts()
     predator: Predator = Predator()
     whims: Whims = Whims()
+    dropouts: Dropouts = Dropouts()
     robot: Robot = Robot()
 
     @property

@@ -12,7 +12,7 @@ from bgswitch.common.parameters import Parameters
 from bgswitch.common.records import record
 from bgswitch.envs.foraging import rules
 from bgswitch.envs.foraging.bodies import KinematicBodies, PyBulletBodies, pillars
-from bgswitch.envs.foraging.layout import ALIVE, HIDDEN, NEED, STATE, SUPPLY
+from bgswitch.envs.foraging.layout import ALIVE, HIDDEN, NEED, STATE, STREAMS, SUPPLY, TIMER
 from bgswitch.envs.foraging.resources import Inventory, Position
 from bgswitch.envs.foraging.task import CATCH, DT, REACH, ForagingTask
 
@@ -42,7 +42,8 @@ class ForagingWorld:
         self.troughs = np.array([at for each in supplies for at in each.at], np.float32)
         self.stock = np.ones((batch, len(self.troughs)), np.float32)
         self._levels = np.zeros((batch, len(needs) + len(supplies)), np.float32)
-        self._streams = np.zeros((batch, 3, 4), np.uint64)
+        self._dropout = np.zeros((batch, len(supplies)), bool)
+        self._streams = np.zeros((batch, len(STREAMS), 4), np.uint64)
         self._action_shape = batch, self.inventory.action_size
         self._fixed = (
             _as_record(task, self._steps),
@@ -52,7 +53,8 @@ class ForagingWorld:
         )
         self._lanes = (
             *(self.state, self._hidden, np.zeros((batch, len(needs))), self._levels),
-            *(self.stock, self._streams, self.observation),
+            *(self.stock, np.zeros((batch, len(supplies)), TIMER), self._dropout),
+            *(self._streams, self.observation),
         )
         self._prepare()
         self.bodies = BODIES[task.body](task.arena, task.robot, self.state)
@@ -74,7 +76,7 @@ class ForagingWorld:
         for lane, seed in zip(lanes, seeds, strict=False):
             if seed is not None:
                 self._streams[lane] = streams(seed, self._streams.shape[1], Purpose.WORLD)
-        self.state[lanes] = self._hidden[lanes] = self._levels[lanes] = 0
+        self.state[lanes] = self._hidden[lanes] = self._levels[lanes] = self._dropout[lanes] = 0
         rules.begin(self._fixed, self._lanes, lanes)
         self._advance(self._fixed, self._lanes, np.empty((0, self.inventory.action_size)))
         self.bodies.reset(lanes)
@@ -94,7 +96,9 @@ class ForagingWorld:
         needs, supplies = self.inventory.needs, self.inventory.supplies
         names = [*(need.name for need in needs), *(supply.column for supply in supplies)]
         columns = {"state": self.state, "levels": self._levels.view(record(single=names))[:, 0]}
-        return columns | ({"stock": self.stock} if any(s.capacity for s in supplies) else {})
+        if any(each.capacity or each.away for each in supplies):
+            columns["stock"] = self.stock
+        return columns | ({"dropout": self._dropout} if self.task.dropouts.enabled else {})
 
     @property
     def reward(self) -> Array:
@@ -129,10 +133,11 @@ def _tables(inventory: Inventory) -> tuple[Array, Array]:
     needs = [(n.sensed_at, n.fate, n.fatal, n.start, n.rate) for n in inventory.needs]
     supplies = [
         (
-            *(inventory.needs.index(inventory.need_of(s)), s.sensed_at, first, first + len(s.at)),
-            *(s.intake, s.later_intake, s.capacity, s.regrowth),
+            *(inventory.needs.index(inventory.need_of(s)), s.sensed_at),
+            *(s.troughs.start, s.troughs.stop, s.intake, s.later_intake, s.capacity, s.regrowth),
+            *(s.size, s.danger, s.away, s.stay),
         )
-        for s, first in zip(inventory.supplies, inventory.first_troughs.values(), strict=True)
+        for s in inventory.supplies
     ]
     return np.array(needs, NEED), np.array(supplies, SUPPLY)
 
@@ -141,9 +146,11 @@ def _as_record(task: ForagingTask, steps: float) -> Array:
     """The task's numbers as one record for the kernels: `whims.size` is `whims_size`."""
     values = {"steps": steps, "half_time": task.steps / 2}
     values |= {"sight": task.sight, "sensor_noise": task.sensor_noise}
+    values["threat_noise"] = task.threat_noise
+    values["troughs_change"] = task.dropouts.enabled or any(each.away for each in task.resources)
     values["start_x"], values["start_y"] = task.arena.start
     values |= {"reach": REACH + task.robot.extra_radius, "catch": CATCH + task.robot.extra_radius}
-    for table in "arena", "effort", "predator", "whims":
+    for table in "arena", "effort", "predator", "whims", "dropouts":
         settings: Parameters = getattr(task, table)
         values |= {
             f"{table}_{key}": value for key, value in settings if not isinstance(value, tuple)

@@ -61,7 +61,7 @@ def episodes(
     found = {
         name: np.concatenate([each[name] for each in batches], dtype=float).reshape(len(robots), -1)
         for name in batches[0]
-        if name != "fate"
+        if name not in ("fate", "stall_cause")
     }
     return found | {"unclean_share": found["distorted_share"] + found["multiple_share"]}
 

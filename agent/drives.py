@@ -30,7 +30,9 @@ class Drives(Parameters):
     search: float = chosen(
         0.8, 0, 1, "share of a need's salience that urges exploring, if no trough is in sight"
     )
-    caution: float = chosen(5.0, 0, 1000, "salience lost for each unit of a trough's `danger`", "s")
+    caution: float = chosen(
+        3.75, 0, 1000, "salience lost for each unit of a trough's `danger`", "s"
+    )
     contentment: float = chosen(0.6, 0, 1, "salience of rest when there is no need")
     sated: float = chosen(
         0.15, 0.01, 1, "the largest need at which the salience of rest is 0", tune=(0.02, 0.8)
@@ -62,7 +64,9 @@ def fill_saliences(
                 need, trough = sources[resource, 0], sources[resource, 1]
                 nearness = 1 - drive.pull * min(senses[trough + DISTANCE] / PULL_RANGE, 1.0)
                 urge = drive.ceiling * _curve(senses[need] * senses[trough + SIZE], drive)
-                salience[lane, channel] = max(urge * nearness - drive.caution * dangers[resource], 0)
+                salience[lane, channel] = max(
+                    urge * nearness - drive.caution * dangers[resource], 0
+                )
             elif kind == FLEE:
                 beyond = (senses[THREAT + DISTANCE] - drive.alarm_distance) / drive.safe_distance
                 size = _curve(senses[THREAT + SIZE], drive)

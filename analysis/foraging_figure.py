@@ -88,9 +88,7 @@ def _numbers(ax: Any, metrics: Mapping[str, Any]) -> None:
         ),
         "Median interruption": f"{1000 * delay:.0f} ms" if metrics["threats"] else "no threat",
         "False alarms": f"{metrics['false_alarms']} in {metrics['whims']} whims",
-        "Stalled while in need": "not measured"
-        if stalled is None
-        else f"{stalled:.0%} of the time",
+        "Stalled": "not measured" if stalled is None else f"{stalled:.0%} of the time",
     }
     ax.axis("off")
     warning = textwrap.fill(stall_warning(metrics), 66)

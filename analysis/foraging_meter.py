@@ -29,12 +29,9 @@ class ForagingMeter(BoutMeter):
         self._inventory, self._full_rows = inventory, full_rows
         self._flee = behaviours.index("flee")
         self._roles[self._flee] = FLIGHT
-        needs = [need.name for need in inventory.needs]
-        served = np.array(
-            [(needs.index(s.need), behaviours.index(s.behaviour)) for s in inventory.supplies]
-        )
-        self._roles[served[:, 1]] = range(len(served))
-        self._stalls = Stalls(batch, dt, progress, served)
+        for index, supply in enumerate(inventory.supplies):
+            self._roles[behaviours.index(supply.behaviour)] = index
+        self._stalls = Stalls(batch, behaviours, dt, inventory, progress)
         self._threats = Threats(batch, dt, stay)
         self._fate = np.zeros(batch, np.intp)
         # Summed over time: well-being, speed, each need and each intake.

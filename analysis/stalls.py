@@ -1,6 +1,6 @@
 """When a forager's body gets nowhere, and the likely cause."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from bgswitch.common.jit import Array, helper, kernel
 from bgswitch.common.records import record
 
 STALL_NEED = 0.35
+CRUMB = 0.1  # of a full mouthful; less is not feeding
 WORTH_A_WARNING = 0.25  # of a run
 CAUSES = {
     "conflict": "Two or more gates were open at once, and their behaviours pulled against each "
@@ -19,9 +20,10 @@ CAUSES = {
     "published circuits choose between two, and basal-ganglia-contrast among many.",
     "dithering": "It changed its mind before it got anywhere, for lack of persistence.",
     "futility": "It kept to one behaviour that did no good: its way was blocked, or it rested, "
-    "or stayed at a trough that it no longer needed.",
+    "or stayed at a trough that was empty or no longer needed.",
 }
 CONFLICT, INDECISION, DITHERING, FUTILITY = range(len(CAUSES))
+SUPPLY = record(whole=("need", "channel"), double=("mouthful",))
 WATCH = record(
     whole=("still", "pending", "stalled", "stall", "longest", "doing", "since_change"),
     single=("x", "y"),
@@ -41,11 +43,17 @@ class Progress(NamedTuple):
 
 
 class Stalls:
-    def __init__(self, batch: int, dt: float, progress: Progress, supplies: Array) -> None:
-        """`supplies` has a row for each resource: the indices of its need and its channel."""
+    def __init__(
+        self, batch: int, behaviours: Sequence[str], dt: float, inventory: Any, progress: Progress
+    ) -> None:
+        needs = [need.name for need in inventory.needs]
+        supplies = [
+            (needs.index(s.need), behaviours.index(s.behaviour), min(s.intake, s.later_intake) * dt)
+            for s in inventory.supplies
+        ]
         self._watch, self._causes = np.zeros(batch, WATCH), np.zeros((batch, len(CAUSES)), int)
         self._watch["x"] = np.inf  # so that the first row sets the place
-        self._dt, self._supplies = dt, supplies
+        self._dt, self._supplies = dt, np.array(supplies, SUPPLY)
         self._limits = progress.metres, round(progress.seconds / dt)
 
     def feed(self, block: Mapping[str, Array], needs: Array, intakes: Array) -> Body:
@@ -93,11 +101,12 @@ def _watch(
                 continue
             w, x, y = watch[lane], place[1, row, lane], place[2, row, lane]
             fed, most = -1, np.float32(0)
-            for supply in range(len(supplies)):
-                intake = intakes[supply, row, lane]
+            for index in range(len(supplies)):
+                supply, intake = supplies[index], intakes[index, row, lane]
                 # A need that is met takes in only what it rises by, and that is no meal.
-                if intake > most and needs[supplies[supply, 0], row, lane] > 2 * intake:
-                    fed, most = supplies[supply, 1], intake
+                unmet = needs[supply.need, row, lane] > 2 * intake
+                if unmet and intake > max(most, CRUMB * supply.mouthful):
+                    fed, most = supply.channel, intake
             if fed >= 0 or (x - w.x) ** 2 + (y - w.y) ** 2 > metres**2:
                 w.x, w.y, w.still, w.pending, w.stall = x, y, 0, 0, 0
             else:

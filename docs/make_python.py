@@ -23,6 +23,7 @@ MODULES = {  # each with its public names, unless its __all__ has them
     "analysis.reading": (),
     "analysis.effects": ("effects",),
     "analysis.sequence": ("sequence_means",),
+    "studies.benchmark": (),
     "studies.fit": (),
     "studies.sweep": (),
     "studies.workers": ("Workers",),

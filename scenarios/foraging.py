@@ -43,6 +43,7 @@ ByName = Annotated[
 
 class ForagingScenario(ForagingTask, Scenario):
     view = "bgswitch.viewer.foraging_view:ForagingView"
+    default_selector = "basal-ganglia-contrast"
     headlines = (
         *("survival_s", "fate", "well_being", "stalled_share", "switches_per_min"),
         *("dithers_per_min", "flickers_per_min", "interruption_s", "false_alarms", "whims"),

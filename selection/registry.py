@@ -24,6 +24,7 @@ BUILT_IN = {
     "threshold": "threshold:Threshold",
     "winner-take-all": "winner_take_all:WinnerTakeAll",
     "hysteresis": "hysteresis:Hysteresis",
+    "learned": "learned:Learned",
     "priority": "priority:Priority",
     "state-machine": "priority:StateMachine",
 }

@@ -11,7 +11,7 @@ from bgswitch.common.jit import Array
 from bgswitch.common.parameters import within
 from bgswitch.envs.trials.dots import Dots
 from bgswitch.selection import Selector
-from bgswitch.studies.evolution import evolve, spread_out
+from bgswitch.studies.evolution import evolve
 
 NOISE = 1.7
 """For a signal of 1. That is a drift of 13 × coherence at unit noise, near the monkeys'."""
@@ -76,10 +76,9 @@ def _tuned(
         front_end = Direct(signal=scale, noise=NOISE * scale, baseline=baseline, restart=True)
         return Model(front_end, selector.but(**dict(zip(own, values, strict=True))))
 
-    def shortfall(population: Array) -> Array:
-        return -np.array(
-            [_scores(batch, model(each), seed)["dots_points_per_min"] for each in population]
-        )
+    def rate(population: Array, generation: int) -> Array:
+        scores = [_scores(batch, model(each), seed + generation) for each in population]
+        return np.array([each["dots_points_per_min"] for each in scores])
 
-    first = spread_out(effort.candidates, len(spans), seed)
-    return model(evolve(shortfall, first, effort.generations, seed)[0][0])
+    centre, generations = np.full(len(spans), 0.5), range(effort.generations)
+    return model(evolve(rate, centre, 0.3, effort.candidates, generations, seed, (0, 1)))

@@ -1,37 +1,30 @@
-"""The benchmark's search: SciPy's differential evolution, with the same budget for everyone."""
+"""The benchmark's search: CMA-ES, with the same budget for everyone.
 
-from collections.abc import Callable
+Its answer is the centre of the last generation, and no single candidate. So each generation can
+be rated on fresh episodes, and one candidate's luck does not decide the result.
+"""
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from scipy.optimize import differential_evolution
-from scipy.stats import qmc
+from cmaes import CMA
 
 from bgswitch.common.jit import Array
 
 
-def spread_out(candidates: int, size: int, seed: int) -> Array:
-    """A first population, (candidates, size), from 0 to 1."""
-    return qmc.LatinHypercube(size, rng=seed).random(candidates)
-
-
 def evolve(
-    shortfall: Callable[[Array], Array],
-    population: Array,
-    generations: int,
+    rate: Callable[[Array, int], Array],
+    start: Array,
+    spread: float,
+    candidates: int,
+    generations: Iterable[int],
     seed: int,
-    bounds: Array | None = None,
-) -> tuple[Array, float]:
-    """The last population, best first, and the best's shortfall. `shortfall` rates a population."""
-    found = differential_evolution(
-        lambda columns: shortfall(columns.T),
-        [(0, 1)] * population.shape[1] if bounds is None else bounds,
-        init=population,
-        maxiter=generations - 1,
-        tol=0,
-        atol=-1,  # never stop early: a flat start must not cost a selector its budget
-        polish=False,
-        vectorized=True,
-        updating="deferred",
-        rng=seed,
-    )
-    return found.population[np.argsort(found.population_energies, kind="stable")], float(found.fun)
+    bounds: tuple[float, float] | None = None,
+) -> Array:
+    """`rate` scores a generation's (candidates, size), given its number. More is better."""
+    limits = bounds and np.tile(bounds, (len(start), 1))
+    search = CMA(start, spread, limits, seed=seed % 2**32, population_size=candidates)
+    for generation in generations:
+        population = np.array([search.ask() for _ in range(candidates)])
+        search.tell(list(zip(population, -rate(population, generation), strict=True)))
+    return search.mean

@@ -85,7 +85,9 @@ class ForagingView(View):
         (robot, size), radius = self._at((now["x"], now["y"], 0)), self.scenario.robot.radius
         for index, (supply, (x, y)) in enumerate(zip(self._owners, troughs, strict=True)):
             absence = "gone" if supply.away and not stock[index] else "unseen" * (index not in seen)
-            text = ", ".join(filter(None, (supply.name, "dangerous" * bool(supply.danger), absence)))
+            text = ", ".join(
+                filter(None, (supply.name, "dangerous" * bool(supply.danger), absence))
+            )
             colour = DIM if absence else INK
             canvas.text(
                 text,

@@ -14,7 +14,7 @@ def command(
         Option(
             "--scenario",
             metavar="FILE",
-            help="A foraging scenario, in place of the five. Repeatable.",
+            help="A foraging scenario, in place of the nine. Repeatable.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="A first look, with little tuning.")] = False,
@@ -24,7 +24,7 @@ def command(
     scheduler: options.Scheduler = None,
     out: options.Out = None,
 ) -> None:
-    """Tune selectors with equal effort, and rank them. If stopped, the same command goes on."""
+    """Tune selectors with equal effort, and rank them. If stopped, run it again to resume."""
     from bgswitch.studies.benchmark.plan import FULL, QUICK, make_plan
     from bgswitch.studies.benchmark.report import scorecard
     from bgswitch.studies.benchmark.runner import carry_out

@@ -63,9 +63,13 @@ class Resource(Parameters):
     )
     regrowth: float = chosen(REGROWTH, 0, 1, "the share of `capacity` that grows back", "1/s")
     size: float = chosen(1.0, 0.01, 1, "how large a full trough looks, which scales its bid")
-    danger: float = chosen(0.0, 0, 100, "the rate of being caught while at one of its troughs", "1/s")
+    danger: float = chosen(0.0, 0, 100, "the rate of being caught while feeding on it", "1/s")
     away: float | None = chosen(
-        None, 0.1, 10_000, "mean time for which its troughs are gone; by default they never are", "s"
+        None,
+        0.1,
+        10_000,
+        "mean time for which its troughs are gone; by default they never are",
+        "s",
     )
     stay: float | None = chosen(None, 0.1, 10_000, "how long they are there in between", "s")
     colour: Annotated[str, AfterValidator(_fit_for_a_colour)] | None = option(
@@ -78,8 +82,6 @@ class Resource(Parameters):
             raise ValueError("give both `away` and `stay`, or neither.")
         if self.regrowth != REGROWTH and not self.capacity:
             raise ValueError("`regrowth` does nothing without a `capacity` that can run out.")
-        if self.away and self.capacity and self.regrowth:
-            raise ValueError("troughs that go `away` come back full, so set `regrowth` to 0.")
         return self
 
 

@@ -97,7 +97,9 @@ class Dropouts(Parameters):
     """Moments in which the robot loses sight of a resource. Each resource has its own."""
 
     enabled: bool = option(False, "whether there are any")
-    interval: float = chosen(0.7, 0.1, 10_000, "mean time between; each is within ±50% of this", "s")
+    interval: float = chosen(
+        0.7, 0.1, 10_000, "mean time between; each is within ±50% of this", "s"
+    )
     length: float = chosen(0.1, DT, 100, "how long one lasts, on average", "s")
     length_spread: float = chosen(0.5, 0, 1, "each length is within ± this share of that")
 

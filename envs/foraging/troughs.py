@@ -59,12 +59,12 @@ def feed(
                 if supply.capacity:
                     intakes[index] = min(intakes[index], stock[trough] * supply.capacity)
                     stock[trough] -= intakes[index] / supply.capacity
-            if supply.capacity:
+            if supply.capacity and (stock[trough] or not supply.away):
                 stock[trough] = clip(stock[trough] + supply.regrowth * DT, 0.0, 1.0)
-            if supply.danger and _within_reach(task, troughs, trough, s):
-                _endanger(supply, s, h)
         needs[supply.need] -= intakes[index]
         fed |= intakes[index] > 0
+        if supply.danger and intakes[index] > 0:
+            _endanger(supply, s, h)
     return fed
 
 

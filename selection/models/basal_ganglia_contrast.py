@@ -1,8 +1,9 @@
 """This project's own circuit, designed after the published ones failed with three or more bids."""
 
 from dataclasses import replace
+from typing import Literal
 
-from bgswitch.common.parameters import chosen
+from bgswitch.common.parameters import chosen, option
 from bgswitch.selection.circuits.parts import SALIENCE, Link, Nucleus
 from bgswitch.selection.models.basal_ganglia import BasalGanglia
 
@@ -33,4 +34,8 @@ class BasalGangliaContrast(BasalGanglia):
 
     input_noise: float = chosen(
         0.01, 0, 10, "SD of the noise on each salience, per 1 ms sample; it breaks an exact tie"
+    )
+    # The stage picks the winner, so weights behind it could only shut that channel's gate.
+    learning_rule: Literal["dopamine", "delta"] = option(
+        "delta", "what learns: a weight on each salience, or the weights into D1 and D2"
     )

@@ -1,5 +1,6 @@
-"""The selector benchmark. docs/benchmark.md gives its method."""
+"""The selector benchmark, and its tuning for one scenario. docs/benchmark.md gives the method."""
 
+from bgswitch.studies.benchmark.one_scenario import Tuned, tune
 from bgswitch.studies.benchmark.runner import Benchmark, benchmark
 
-__all__ = ["Benchmark", "benchmark"]
+__all__ = ["Benchmark", "Tuned", "benchmark", "tune"]

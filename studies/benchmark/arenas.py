@@ -1,11 +1,10 @@
-"""Arenas for scoring, which no selector was tuned in."""
+"""Arenas drawn afresh, so that no selector is tuned to one, or scored in one that it has met."""
 
 from typing import Any
 
 import numpy as np
 
 from bgswitch.common.errors import InputError
-from bgswitch.common.noise import Purpose, seed_sequence
 from bgswitch.envs.foraging.resources import BUILT_IN, Resource
 from bgswitch.envs.foraging.task import Arena, Obstacle
 
@@ -14,11 +13,9 @@ ROOM_AT_WALLS, ROOM_AT_OBSTACLES = 1.0, 0.7  # m
 ATTEMPTS = 2000
 
 
-def unseen_arena(scenario: Any, seed: int, number: int) -> Any:
+def unseen_arena(scenario: Any, rng: np.random.Generator) -> Any:
     """The scenario with its troughs turned and stretched about the centre, and new obstacles."""
-    rng, old = np.random.default_rng(seed_sequence(seed, Purpose.ARENA, number)), scenario.arena
-    turn = rng.uniform(*STRETCH) * np.exp(2j * np.pi * rng.random())
-    inventory = scenario.inventory
+    old, turn = scenario.arena, rng.uniform(*STRETCH) * np.exp(2j * np.pi * rng.random())
     places = np.array([old.start, *scenario.troughs_at(0)]) @ (1, 1j) * turn
     points = [(float(place.real), float(place.imag)) for place in places]
     needed = 2 * (np.abs(points).max(axis=0) + ROOM_AT_WALLS)
@@ -35,8 +32,8 @@ def unseen_arena(scenario: Any, seed: int, number: int) -> Any:
         taken.append((spots[0], pillar.radius))
         obstacles.append(Obstacle(at=(spots[0].real, spots[0].imag), radius=pillar.radius))
     moved = {
-        each.name: points[1 + first : 1 + first + len(each.at)]
-        for each, first in zip(inventory.supplies, inventory.first_troughs.values(), strict=True)
+        each.name: [points[1 + trough] for trough in each.troughs]
+        for each in scenario.inventory.supplies
     }
     resources = [
         Resource.parse(each.model_dump(exclude_unset=True) | {"at": moved[each.name]})

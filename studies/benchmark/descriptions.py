@@ -1,5 +1,23 @@
 """What the report calls each measure, and what each test asks."""
 
+DEMANDS = {  # each built-in world, and what it asks of a selector
+    "buridan": "finish a meal",
+    "ambush": "flee in time",
+    "chores": "serve six needs",
+    "glimpses": "keep a goal in mind",
+    "murky": "weigh noisy evidence",
+    "patches": "leave a spent meal",
+    "windfalls": "seize a chance",
+    "risk": "dare only in need",
+    "foraging": "explore, feed and flee",
+}
+ORIGINS = {
+    "basal-ganglia": "It is the published circuit of 2002.",
+    "basal-ganglia-contrast": "It is this project's own, and was designed after the published "
+    "circuit had failed with three or more needs.",
+    "learned": "Beside this tuning, it was trained at length in the built-in worlds, in other "
+    "arenas. It shows what is attainable there, and is no equal rival.",
+}
 LABELS = {
     "well_being": "well-being",
     "survived": "survived",
@@ -44,26 +62,47 @@ TESTS = {  # title, question, measures
         "Two troughs, equal needs, and nothing but the selector to make a meal last.",
         ("dithers_per_min", "survived", "flickers_per_min", "stalled_share"),
     ),
-    "predator": (
-        "A predator at mealtime",
-        "The time from seeing the predator to fleeing, as each episode's median. A miss counts as "
-        "the predator's whole planned stay.",
-        ("interruption_s", "survived", "interruption_high_need_s", "stalled_share"),
-    ),
-    "whims": (
-        "Whims",
-        "Glimpses of danger, of varied size and length. Fleeing from one is a false alarm.",
-        ("false_alarm_rate", "well_being", "survived"),
-    ),
     "ambush": (
         "Ambush",
-        "Predators from 0.9 to 1.9 m away, among whims. Waiting to be sure can be fatal.",
+        "Predators from 0.9 to 1.9 m away, among whims. Waiting to be sure can be fatal. "
+        "A predator that is never fled counts as its whole planned stay.",
         ("survived", "well_being", "interruption_s", "false_alarm_rate"),
     ),
     "foraging": (
         "Foraging",
         "Needs, obstacles, the predator, whims and noisy senses together.",
         ("well_being", "survived", "switches_per_min", "stalled_share"),
+    ),
+    "chores": (
+        "Chores",
+        "Six needs, which rise at unequal rates.",
+        ("well_being", "stalled_share", "survived", "dithers_per_min"),
+    ),
+    "glimpses": (
+        "Glimpses",
+        "Each trough drops out of sight for about 0.1 s, every 0.8 s.",
+        ("well_being", "dithers_per_min", "survived", "flickers_per_min"),
+    ),
+    "murky": (
+        "Murky",
+        "A threat's size is noisy at every step, so that no one glance tells the predator from a "
+        "whim, or from nothing.",
+        ("well_being", "survived", "interruption_s", "flickers_per_min"),
+    ),
+    "patches": (
+        "Patches",
+        "Food runs out as it is eaten, and the other patch has grown back.",
+        ("well_being", "survived", "stalled_share", "switches_per_min"),
+    ),
+    "windfalls": (
+        "Windfalls",
+        "Ordinary meals are slow. Rich fruit falls about every 26 s, and is gone after 6.",
+        ("well_being", "survived", "switches_per_min", "dithers_per_min"),
+    ),
+    "risk": (
+        "Risk",
+        "The safe food cannot quite keep up with hunger, and a meal of the rich food can be fatal.",
+        ("well_being", "survived", "stalled_share", "switches_per_min"),
     ),
     "floor": (
         "A floor",

@@ -1,6 +1,6 @@
 """Episodes in batches: every selector meets the same seeds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,14 +11,14 @@ from bgswitch.common.jit import Array
 from bgswitch.scenarios.files import LEARNING
 from bgswitch.scenarios.loop import Loop
 from bgswitch.selection import Selector
-from bgswitch.studies.benchmark.plan import Plan
+from bgswitch.studies.benchmark.plan import Plan, Use
 
 Measures = dict[str, Array]
 SOURCE = {  # the built-in scenario that was made for each
     "dithers_per_min": "buridan",
     "switches_per_min": "buridan",
-    "interruption_s": "predator",
-    "false_alarm_rate": "whims",
+    "interruption_s": "ambush",
+    "false_alarm_rate": "ambush",
 }
 AVERAGED = (
     *("well_being", "survived", "survival_s", "stalled_share", "idle_share", "flickers_per_min"),
@@ -32,6 +32,8 @@ class Contender:
 
     selector: Selector
     curve: Mapping[str, float] = field(default_factory=dict)
+    forager: type[Forager] = Forager
+    """A batch has one kind, which is its first robot's."""
 
     def but(self, values: Mapping[str, float]) -> "Contender":
         """With other values of keys such as `selector.gain` and `agent.ceiling`."""
@@ -44,9 +46,7 @@ class Contender:
         )
 
 
-def episodes(
-    scenario: Any, robots: Sequence[Contender], seeds: Sequence[int], kind: type[Forager] = Forager
-) -> Measures:
+def episodes(scenario: Any, robots: Sequence[Contender], seeds: Sequence[int]) -> Measures:
     """Each numeric measure, as (robots, seeds)."""
     own = scenario.selector
     learning = {key: getattr(own, key) for key in LEARNING if own.learning_rate}
@@ -55,7 +55,7 @@ def episodes(
     size, batches = len(lanes) if scenario.body == "kinematic" else 1, []
     for first in range(0, len(lanes), size):
         selectors, drives, their_seeds = zip(*lanes[first : first + size], strict=True)
-        agent = kind(scenario, selectors, drives, their_seeds, scenario.behaviours)
+        agent = robots[0].forager(scenario, selectors, drives, their_seeds, scenario.behaviours)
         meter: Any = Loop(scenario, their_seeds, agent=agent).finish()
         batches.append(meter.columns())
     found = {
@@ -66,18 +66,20 @@ def episodes(
     return found | {"unclean_share": found["distorted_share"] + found["multiple_share"]}
 
 
-def score(
-    plan: Plan, robots: Sequence[Contender], kind: type[Forager] = Forager
-) -> dict[str, Measures]:
-    """For each scenario, its measures as (robots, arenas, seeds)."""
-    scores = {}
-    for name, arenas in plan.scoring.items():
-        runs = [
-            episodes(arena, robots, plan.seeds(number, plan.effort.seeds_per_arena), kind)
-            for number, arena in enumerate(arenas)
-        ]
-        scores[name] = {key: np.stack([run[key] for run in runs], axis=1) for key in runs[0]}
-    return scores
+def mean_well_being(
+    plan: Plan, names: Iterable[str], robots: Sequence[Contender], seeds: int, use: Use, *draw: int
+) -> Array:
+    """Each robot's, over the named scenarios. This is all that tuning sees."""
+    drawn = [plan.draw(name, seeds, use, *draw) for name in names]
+    runs = [episodes(scenario, robots, their_seeds) for scenario, their_seeds in drawn]
+    return np.mean([run["well_being"] for run in runs], axis=(0, 2))
+
+
+def score(plan: Plan, name: str, robots: Sequence[Contender], arenas: int) -> Measures:
+    """A scenario's measures, as (robots, arenas, seeds)."""
+    drawn = [plan.draw(name, plan.effort.seeds_per_arena, Use.SCORING, n) for n in range(arenas)]
+    runs = [episodes(scenario, robots, seeds) for scenario, seeds in drawn]
+    return {key: np.stack([run[key] for run in runs], axis=1) for key in runs[0]}
 
 
 def overall(plan: Plan, scores: dict[str, Measures]) -> Measures:
@@ -92,8 +94,10 @@ def overall(plan: Plan, scores: dict[str, Measures]) -> Measures:
 
 def on_body(plan: Plan, robot: Contender, body: str) -> Measures:
     """The main measures on either body, in the arenas as written and on the same seeds."""
-    seeds = plan.seeds(plan.effort.arenas, plan.effort.body_episodes)
+    drawn = {
+        name: plan.draw(name, plan.effort.body_episodes, Use.BODIES) for name in plan.scenarios
+    }
     runs = {
-        name: episodes(each.but(body=body), [robot], seeds) for name, each in plan.training.items()
+        name: episodes(each.but(body=body), [robot], seeds) for name, (each, seeds) in drawn.items()
     }
     return overall(plan, runs)

@@ -1,19 +1,20 @@
 """Everything that the benchmark does with one entrant, once it is tuned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from bgswitch.common.errors import PluginError
 from bgswitch.common.jit import Array
 from bgswitch.common.parameters import within
 from bgswitch.envs.physics import has_pybullet
 from bgswitch.selection import Circuit, Selector
 from bgswitch.studies.benchmark import switch_tests
 from bgswitch.studies.benchmark.embodied import Contender, Measures, on_body, overall, score
-from bgswitch.studies.benchmark.plan import QUICK, Entrant, Plan
-from bgswitch.studies.benchmark.tuning import Tuning, spans
+from bgswitch.studies.benchmark.entrants import Entrant
+from bgswitch.studies.benchmark.plan import Plan
+from bgswitch.studies.benchmark.tuning import Space, Tuning, best_of, specialise
 from bgswitch.studies.dots_scores import dots_scores
 from bgswitch.studies.stroop_scores import stroop_scores
 
@@ -27,7 +28,7 @@ class Version:
     """An entrant with its default or its tuned parameters.
 
     Tuned measures of foraging are (tunings, arenas, seeds). The other tests take the tuning that
-    did best in training, which is `selector`.
+    did best on further training episodes, which is `selector`.
     """
 
     selector: Selector
@@ -41,41 +42,52 @@ class Entry:
     default: Version
     tuned: Version
     tunings: list[Tuning]
+    specialists: dict[str, Array]
+    """Its well-being in each scenario, when tuned for that one alone."""
     curve: dict[float, Measures]
     """The tuned selector, as its main parameter varies."""
     damage: dict[str, Measures]
     """The default circuit, under each `parameter=value` of dopamine and lesions."""
 
 
-def enter(job: tuple[Plan, Entrant, Sequence[Tuning]]) -> Entry | PluginError:
-    """A faulty plug-in gives its error as a value, so that the other entrants are kept."""
-    try:
-        return _enter(*job)
-    except PluginError as error:
-        return error
-
-
-def _enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
-    untuned = Contender(entrant.selector)
-    robots = [untuned.but(tuning.values) for tuning in tunings]
-    best = robots[int(np.argmax([tuning.well_being for tuning in tunings]))]
-    default, tuned = _without_body(plan, untuned.selector), _without_body(plan, best.selector)
+def enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
+    effort, untuned, best = (
+        plan.effort,
+        Contender(entrant.selector),
+        best_of(plan, entrant, tunings),
+    )
+    robots, robot = [untuned.but(each.values) for each in tunings], untuned.but(best.values)
+    default, tuned = _without_body(plan, untuned.selector), _without_body(plan, robot.selector)
     if _fits(entrant.selector, 2):
         fixed = [key.removeprefix("selector.") for key in entrant.fixed]
-        tuned.tests["dots"] = dots_scores(entrant.selector, plan.seed, plan.effort == QUICK, fixed)
-    curve, damage = _curve(entrant, best, plan.effort.curve_points), _damage(untuned)
-    scores = score(plan, [untuned, *robots, *curve.values(), *damage.values()])
-    main, first = overall(plan, scores), 1 + len(robots)
-    for index, version in (0, default), (slice(1, first), tuned):
+        tuned.tests["dots"] = dots_scores(entrant.selector, plan.seed, effort.few_trials, fixed)
+    specialists, scores = {}, {}
+    for name in plan.scenarios:
+        own = []
+        if effort.specialists and len(plan.scenarios) > 1:
+            own = [untuned.but(specialise(plan, entrant, best, name, effort.specialists).values)]
+        scores[name] = score(plan, name, [untuned, *robots, *own], effort.arenas)
+        specialists |= {name: scores[name]["well_being"][-1]} if own else {}
+    scores["overall"] = overall(plan, scores)
+    for index, version in (0, default), (slice(1, 1 + len(robots)), tuned):
         version.tests |= {name: _some(each, index) for name, each in scores.items()}
-        version.tests["overall"] = _some(main, index)
-    if plan.effort.body_episodes and has_pybullet():
-        tuned.tests |= {f"{body} body": on_body(plan, best, body) for body in BODIES}
+    if effort.body_episodes and has_pybullet():
+        tuned.tests |= {f"{body} body": on_body(plan, robot, body) for body in BODIES}
+    curve, damage = _curve(entrant, robot, effort.curve_points), _damage(entrant)
+    variants = _variants(plan, curve | damage)
     return Entry(
-        *(entrant.label, default, tuned, list(tunings)),
-        {value: _some(main, index) for index, value in enumerate(curve, first)},
-        {name: _some(main, index) for index, name in enumerate(damage, first + len(curve))},
+        *(entrant.label, default, tuned, list(tunings), specialists),
+        {value: variants[value] for value in curve if variants},
+        {name: variants[name] for name in damage if variants},
     )
+
+
+def _variants(plan: Plan, robots: Mapping[Any, Contender]) -> dict[Any, Measures]:
+    if not robots or not (arenas := plan.effort.variant_arenas):
+        return {}
+    scores = {name: score(plan, name, [*robots.values()], arenas) for name in plan.scenarios}
+    main = overall(plan, scores)
+    return {key: _some(main, index) for index, key in enumerate(robots)}
 
 
 def _fits(selector: Selector, channels: int) -> bool:
@@ -90,22 +102,24 @@ def _without_body(plan: Plan, selector: Selector) -> Version:
         version.tests = {test.__name__: test(*arguments) for test in switch_tests.TESTS}
         version.tests["distortion"] = switch_tests.distortion(version.map)
     if _fits(selector, 2) and _fits(selector, 3):
-        version.tests["stroop"] = stroop_scores(selector, plan.seed, plan.effort == QUICK)
+        version.tests["stroop"] = stroop_scores(selector, plan.seed, plan.effort.few_trials)
     return version
 
 
 def _curve(entrant: Entrant, robot: Contender, points: int) -> dict[float, Contender]:
-    key, searched = f"selector.{robot.selector.main_parameter}", spans(entrant)
+    key, searched = f"selector.{robot.selector.main_parameter}", Space.of(entrant).spans
     values = within(searched[key][0], np.linspace(0, 1, points)).tolist() if key in searched else []
     return {value: robot.but({key: value}) for value in values}
 
 
-def _damage(robot: Contender) -> dict[str, Contender]:
-    if not isinstance(selector := robot.selector, Circuit):
+def _damage(entrant: Entrant) -> dict[str, Contender]:
+    if not isinstance(selector := entrant.selector, Circuit) or entrant.is_variant:
         return {}
+    robot = Contender(selector)
     changes = [("dopamine", level) for level in DOPAMINE]
     changes += [(f"lesion_{nucleus}", loss) for nucleus in selector.stimulable for loss in LESIONS]
-    return {f"{name}={value:g}": robot.but({f"selector.{name}": value}) for name, value in changes}
+    changed = {f"{key}={value:g}": robot.but({f"selector.{key}": value}) for key, value in changes}
+    return {"intact": robot} | changed
 
 
 def _some(measures: Measures, index: int | slice) -> Measures:

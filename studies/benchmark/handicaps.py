@@ -1,94 +1,135 @@
-"""One good selector, broken in five ways. A benchmark that cannot tell them from it is blind."""
+"""Pairs of selectors that differ in one capacity. Each world must tell its own pair apart."""
 
 from collections import deque
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from bgswitch.agent.drives import Drives
 from bgswitch.agent.forager import Forager
 from bgswitch.common.jit import Array
 from bgswitch.envs.foraging.task import DT
-from bgswitch.selection import Selector, make_selector
+from bgswitch.selection import make_selector
 from bgswitch.studies.benchmark.embodied import Contender, score
+from bgswitch.studies.benchmark.entrants import CONTRAST, UNTIL_EMPTY
 from bgswitch.studies.benchmark.plan import Plan
 
-GOOD = "state-machine", {"start_at": 0.25, "flee_at": 0.95}
-DELAY, FREEZE, LEAK = 0.5, 2.0, 0.3
+DELAY, LEAK, MEMORY = 0.5, 0.3, 0.2
 
 
-class Handicapped(Forager):
-    """The robot moves, and is measured, by the gates that `spoil` makes of the selector's."""
-
-    label: ClassVar[str]
-    scenario: ClassVar[str]
-    """The one that was made to punish this fault."""
-
-    def __init__(
-        self, task: Any, selectors: Sequence[Selector], drives: Sequence[Drives], *others: Any
-    ) -> None:
-        super().__init__(task, selectors, drives, *others)
-        self.gate = self.recorded["gate"] = np.zeros_like(self.switch.gate)
-        self._past = deque([self.gate.copy()] * round(DELAY / DT))
-        self._frozen_for, self._chosen = np.zeros(len(self.gate)), np.full(len(self.gate), -1)
+class Late(Forager):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._past = deque([self.switch.gate.copy()] * round(DELAY / DT))
 
     def choose(self) -> Array:
-        self.gate[:] = self.spoil(super().choose())
-        return self.gate
-
-    def spoil(self, gate: Array) -> Array:
-        return gate
-
-
-class Late(Handicapped):
-    label, scenario = f"{DELAY:g} s late", "ambush"
-
-    def spoil(self, gate: Array) -> Array:
-        self._past.append(gate.copy())
+        self._past.append(super().choose().copy())
         return self._past.popleft()
 
 
-class Jumpy(Handicapped):
-    label, scenario = "flees from every whim", "whims"
-
-    def spoil(self, gate: Array) -> Array:
-        flight = np.eye(gate.shape[1])[flee := self.repertoire.names.index("flee")]
-        return np.where(self.salience[:, [flee]] > 0, flight, gate)
+class Leaky(Forager):
+    def choose(self) -> Array:
+        return np.maximum(super().choose(), LEAK)
 
 
-class Fickle(Handicapped):
-    label, scenario = "no persistence", "buridan"
+class Averaging(Forager):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._average = np.zeros_like(self.salience)
 
     def choose(self) -> Array:
-        self.switch.clear()
+        self._average += (self.salience - self._average) * (DT / MEMORY)
+        self.salience[:] = self._average
         return super().choose()
 
 
-class Leaky(Handicapped):
-    label, scenario = f"losers' gates leak by {LEAK:.0%}", "foraging"
-
-    def spoil(self, gate: Array) -> Array:
-        return np.maximum(gate, LEAK)
-
-
-class Freezing(Handicapped):
-    label, scenario = f"freezes for {FREEZE:g} s at each switch", "predator"
-
-    def spoil(self, gate: Array) -> Array:
-        chosen = self.switch.selected
-        switched = (chosen >= 0) & (self._chosen >= 0) & (chosen != self._chosen)
-        self._chosen = np.where(chosen >= 0, chosen, self._chosen)
-        self._frozen_for = np.where(switched, round(FREEZE / DT), self._frozen_for - 1)
-        return gate * (self._frozen_for <= 0)[:, None]
+@dataclass(frozen=True)
+class Handicap:
+    label: str
+    scenarios: tuple[str, ...]
+    """Those that were made to punish it."""
+    sound: Contender
+    broken: Contender
+    how: str
 
 
-HANDICAPS: tuple[type[Handicapped], ...] = (Late, Jumpy, Fickle, Leaky, Freezing)
+_HYSTERESIS, _MACHINE = Contender(make_selector("hysteresis")), Contender(UNTIL_EMPTY)
+HANDICAPS = (
+    Handicap(
+        "no persistence",
+        ("buridan",),
+        _HYSTERESIS,
+        _HYSTERESIS.but({"selector.bonus": 0}),
+        "hysteresis, with and without its bonus",
+    ),
+    Handicap(
+        "late",
+        ("ambush",),
+        _MACHINE,
+        replace(_MACHINE, forager=Late),
+        f"feed until empty, with its gates on time and {DELAY:g} s late",
+    ),
+    Handicap(
+        "chooses between two only",
+        ("chores",),
+        Contender(make_selector(CONTRAST)),
+        Contender(make_selector("basal-ganglia")),
+        "the 2002 circuit, with and without the stage",
+    ),
+    Handicap(
+        "no memory",
+        ("glimpses", "murky"),
+        replace(_HYSTERESIS, forager=Averaging),
+        _HYSTERESIS,
+        f"hysteresis, on saliences averaged over {MEMORY:g} s and on the saliences of the moment",
+    ),
+    Handicap(
+        "stays at a spent meal",
+        ("patches",),
+        _MACHINE.but({"selector.start_at": 0.3, "selector.stop_share": 1}),
+        _MACHINE.but({"selector.start_at": 0.3, "selector.stop_share": 0.1}),
+        "a state machine that ends a meal at a salience of 0.3, and at 0.03",
+    ),
+    Handicap(
+        "will not break off",
+        ("windfalls",),
+        _HYSTERESIS,
+        _HYSTERESIS.but({"selector.bonus": 0.3}),
+        "hysteresis, with a bonus of 0.1 and of 0.3",
+    ),
+    Handicap(
+        "blind to the size of a need",
+        ("risk",),
+        _HYSTERESIS,
+        _HYSTERESIS.but({"agent.exponent": 0.05}),
+        "hysteresis, on the usual salience curve and on a flat one",
+    ),
+    Handicap(
+        "heedless of danger",
+        ("risk",),
+        _HYSTERESIS,
+        _HYSTERESIS.but({"agent.caution": 0}),
+        "hysteresis, with and without caution",
+    ),
+    Handicap(
+        "leaky gates",
+        ("foraging",),
+        _MACHINE,
+        replace(_MACHINE, forager=Leaky),
+        f"feed until empty, with the losers' gates shut and {LEAK:.0%} open",
+    ),
+)
 
 
 def well_being_lost(job: tuple[Plan, int]) -> dict[str, Array]:
     """What a handicap costs in each scenario, on paired seeds, as (arenas, seeds)."""
-    plan, number = job
-    good = [Contender(make_selector(GOOD[0], **GOOD[1]))]
-    sound, broken = score(plan, good), score(plan, good, HANDICAPS[number])
-    return {name: (sound[name]["well_being"] - broken[name]["well_being"])[0] for name in sound}
+    plan, handicap = job[0], HANDICAPS[job[1]]
+    return {name: cost(plan, handicap, name) for name in plan.scenarios}
+
+
+def cost(plan: Plan, handicap: Handicap, name: str) -> Array:
+    sound, broken = (
+        score(plan, name, [robot], plan.effort.arenas)["well_being"][0]
+        for robot in (handicap.sound, handicap.broken)
+    )
+    return sound - broken

@@ -8,16 +8,25 @@ import pandas as pd
 from bgswitch.analysis.report import Section, png
 from bgswitch.studies.benchmark import figures
 from bgswitch.studies.benchmark.agreement import TOLERANCE, agreement
-from bgswitch.studies.benchmark.descriptions import LABELS, OWN_SCENARIO, SCORECARD, TESTS
+from bgswitch.studies.benchmark.demands_figure import demands_figure
+from bgswitch.studies.benchmark.descriptions import (
+    DEMANDS,
+    LABELS,
+    ORIGINS,
+    OWN_SCENARIO,
+    SCORECARD,
+    TESTS,
+)
 from bgswitch.studies.benchmark.embodied import Measures
+from bgswitch.studies.benchmark.entrants import CONTRAST, NO_FEEDBACK, STAGE_ALONE
 from bgswitch.studies.benchmark.entry import DOPAMINE, Entry, Version
-from bgswitch.studies.benchmark.handicaps import GOOD, HANDICAPS
-from bgswitch.studies.benchmark.plan import FULL, SCENARIOS, Plan
-from bgswitch.studies.benchmark.ranking_figure import ranking_figure
+from bgswitch.studies.benchmark.handicaps import HANDICAPS
+from bgswitch.studies.benchmark.plan import FULL, Plan
 from bgswitch.studies.benchmark.scores import (
+    all_parameters,
+    best_reached,
     estimate,
     level_with_best,
-    parameters_table,
     ranking,
     tuned_label,
     well_being,
@@ -34,12 +43,20 @@ def sections(
     if not entries:
         return left_out
     varied = [entry for entry in entries if entry.curve]
-    own = [] if plan.built_in else [(name, (name, "", OWN_SCENARIO)) for name in plan.training]
-    tests = [(name, test) for name, test in TESTS.items() if plan.built_in or name not in SCENARIOS]
+    own = [] if plan.built_in else [(name, (name, "", OWN_SCENARIO)) for name in plan.scenarios]
+    tests = [(name, test) for name, test in TESTS.items() if plan.built_in or name not in DEMANDS]
+    as_they_come = png(demands_figure(plan, entries, "default"))
     return [
-        Section("The ranking", list(_verdict(plan, entries)), [png(ranking_figure(plan, entries))]),
+        Section(
+            "Selectors against demands",
+            list(_verdict(plan, entries)),
+            [png(demands_figure(plan, entries))],
+            [_bests(plan, entries)],
+        ),
         *left_out,
         Section("Scorecard", [_method(plan)], tables=[scorecard(entries)]),
+        Section("With default parameters", pictures=[as_they_come]),
+        *_parts(plan, entries),
         _handicaps(plan, handicaps),
         *(_test(name, *test, entries) for name, test in [*own, *tests]),
         *_damage([entry for entry in entries if entry.damage]),
@@ -60,7 +77,7 @@ def scorecard(entries: Sequence[Entry]) -> pd.DataFrame:
             "selector": entry.label,
             "well-being, default": _cell(well_being(entry.default)),
             "well-being, tuned": _cell(well_being(entry.tuned)),
-            "told from the best": "no" if entry.label in level else "yes",
+            "significantly behind": "no" if entry.label in level else "yes",
             "behind the best (paired)": _cell(
                 well_being(ranked[0].tuned) - well_being(entry.tuned)
             ),
@@ -85,62 +102,100 @@ def _verdict(plan: Plan, entries: Sequence[Entry]) -> Iterator[str]:
     best = well_being(ranked[0].tuned)
     yield (
         f"After equal tuning, {ranked[0].label} has the highest well-being: {_cell(best)}. "
-        + (f"It cannot be told apart from {', '.join(level)}." if level else "")
-        + ("Every other selector is reliably behind it." if len(ranked) > 1 and not level else "")
+        + (f"The difference is not significant for {', '.join(level)}." if level else "")
+        + ("Every other selector is significantly behind." if len(ranked) > 1 and not level else "")
     )
-    for place, entry in enumerate(ranked[1:], 2):
-        if entry.label == "basal-ganglia":
-            behind = _cell(best - well_being(entry.tuned))
+    for place, entry in enumerate(ranked, 1):
+        if entry.label in ORIGINS:
+            behind = f", behind by {_cell(best - well_being(entry.tuned))}" * (place > 1)
             rank = f"number {place} of {len(ranked)}"
-            yield f"The thesis's model, {entry.label}, is {rank}, behind by {behind}."
-    if plan.built_in:
-        yield (
-            "Dithers come from buridan, the time to flee from predator and false alarms from "
-            "whims. The rest are averaged over all five scenarios."
-        )
+            yield f"{entry.label} is {rank}{behind}. {ORIGINS[entry.label]}"
     if plan.effort != FULL:
         yield "This run had less than the full tuning and episodes. Do not publish its ranking."
 
 
+def _bests(plan: Plan, entries: Sequence[Entry]) -> pd.DataFrame:
+    rows = []
+    for name in plan.scenarios:
+        best = best_reached(entries, name)
+        first = max(entries, key=lambda entry: well_being(entry.tuned, name).mean())
+        rows.append(
+            {"scenario": name}
+            | ({"demand": DEMANDS[name]} if plan.built_in else {})
+            | {"best reached": _cell(best.well_being), "by": best.label}
+            | {
+                "best when tuned for all": _cell(well_being(first.tuned, name)),
+                "which": first.label,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
 def _method(plan: Plan) -> str:
-    effort = plan.effort
+    effort, search = plan.effort, plan.effort.search
     arenas = "other arenas" if plan.built_in else "rounds"
+    sources = "Dithers come from buridan, and the time to flee and false alarms from ambush. "
     return (
-        "Each selector, with the salience curve, was tuned for well-being alone by differential "
-        f"evolution (tunings: {effort.tunings}, each of {effort.generations} generations of "
-        f"{effort.candidates} candidates, on {effort.training_seeds} seeds of each scenario and "
-        f"the kinematic body). It was then scored on the {plan.body} body in {effort.arenas} "
+        "Each selector, with the salience curve, was tuned for mean well-being alone by CMA-ES "
+        f"(tunings: {effort.tunings}, each of {search.generations} generations of "
+        f"{search.candidates} candidates, with fresh episodes on the kinematic body for every "
+        f"generation). It was then scored on the {plan.body} body in {effort.arenas} "
         f"{arenas} with {effort.seeds_per_arena} other seeds each, the same for all "
-        f"(seed {plan.seed}). Tuned figures are means over the tunings. Brackets hold 95% "
-        "intervals over tunings, arenas and seeds, not corrected for the number of comparisons. "
+        f"(seed {plan.seed}). Tuned figures are means over the tunings. {sources * plan.built_in}"
+        "Brackets hold 95% intervals over tunings, arenas and seeds, not corrected for the number "
+        "of comparisons. The best reached is the highest of many scores, and so a little lucky. "
         "An n is shown where a measure was undefined in some runs, and a dash where it was in all."
     )
 
 
-def _handicaps(plan: Plan, losses: Mapping[str, Measures]) -> Section:
-    values = ", ".join(f"{name} {value:g}" for name, value in GOOD[1].items())
-    text = [f"The well-being that one good selector, {GOOD[0]} with {values}, loses by each fault."]
-    for fault in HANDICAPS if plan.built_in else ():
-        lost = losses[fault.label][fault.scenario]
-        seen = "can" if estimate(lost).ci_low > 0 else "cannot"
-        text.append(f"In {fault.scenario}, “{fault.label}” {seen} be told: it costs {_cell(lost)}.")
+def _parts(plan: Plan, entries: Sequence[Entry]) -> Iterator[Section]:
+    by_label = {entry.label: entry for entry in entries}
+    parts = [label for label in (STAGE_ALONE, NO_FEEDBACK, "basal-ganglia") if label in by_label]
+    if CONTRAST not in by_label or not parts:
+        return
     rows = [
-        {"handicap": label} | {name: _cell(lost) for name, lost in each.items()}
-        for label, each in losses.items()
+        {"against": label, "parameters": kind}
+        | {
+            name: _cell(
+                well_being(getattr(by_label[CONTRAST], kind), name)
+                - well_being(getattr(by_label[label], kind), name)
+            )
+            for name in ("overall", *plan.scenarios)
+        }
+        for label in parts
+        for kind in ("default", "tuned")
     ]
-    return Section("What the benchmark can tell", text, tables=[pd.DataFrame(rows)])
+    text = (
+        f"The well-being that the whole of {CONTRAST} gains over its parts, on paired seeds. "
+        "The stage alone opens the gates with no basal ganglia. With no feedback, the thalamus "
+        "does not reach the stage. basal-ganglia is the circuit without the stage."
+    )
+    yield Section("What the ganglia add", [text], tables=[pd.DataFrame(rows)])
+
+
+def _handicaps(plan: Plan, losses: Mapping[str, Measures]) -> Section:
+    text = ["The well-being that is lost with one capacity, between two selectors otherwise alike."]
+    for fault in HANDICAPS if plan.built_in else ():
+        for name in fault.scenarios:
+            lost = losses[fault.label][name]
+            seen = "significant" if estimate(lost).ci_low > 0 else "not significant"
+            text.append(f"In {name}, “{fault.label}” costs {_cell(lost)}, which is {seen}.")
+    rows = [
+        {"handicap": fault.label, "pair": fault.how}
+        | {name: _cell(lost) for name, lost in losses[fault.label].items()}
+        for fault in HANDICAPS
+    ]
+    return Section("What each world can tell", text, tables=[pd.DataFrame(rows)])
 
 
 def _parameters(plan: Plan, entries: Sequence[Entry]) -> Section:
-    table = parameters_table(plan, entries)
+    table = all_parameters(plan, entries)
     always = table.groupby(["selector", "parameter"], sort=False)["at_edge"].all()
-    leaning = ", ".join(
-        f"{parameter} of {selector}" for selector, parameter in always.index[always]
-    )
-    text = "Halfway through a tuning, a range that the best candidate leans on grows by half. " + (
-        f"In every tuning, these still ended near an edge: {leaning}."
-        if leaning
-        else "No parameter ended near an edge in every tuning, unless that is its limit."
+    at_edge = ", ".join(f"{name} of {selector}" for selector, name in always.index[always])
+    text = "The search may leave a declared range by half on either side. " + (
+        f"In every tuning, the optimum was at the edge of that for {at_edge}."
+        if at_edge
+        else "No optimum was at the edge of that in every tuning, unless the edge is a limit."
     )
     return Section("Parameters before and after tuning", [text], tables=[table])
 
@@ -207,7 +262,7 @@ def _damage(circuits: Sequence[Entry]) -> Iterator[Section]:
         findings.append(
             f"{entry.label}: from dopamine {DOPAMINE[0]:g} to {DOPAMINE[-1]:g}, "
             f"{', '.join(changes)}. No lesion lowers well-being more than {worst} "
-            f"({well[worst]:.2f}, against {well_being(entry.default).mean():.2f} intact)."
+            f"({well[worst]:.2f}, against {well['intact']:.2f} intact)."
         )
     rows = [
         {"selector": entry.label, "change": name}
@@ -223,10 +278,13 @@ def _damage(circuits: Sequence[Entry]) -> Iterator[Section]:
 def _bodies(plan: Plan, entries: Sequence[Entry]) -> Section:
     table = agreement(entries)
     outside = table["measure"][table["outside the tolerance"] != "none"]
-    text = f"Each tuned selector ran on both bodies (n = {plan.effort.body_episodes}). " + (
-        f"Some differ by more than the tolerance in {', '.join(outside)}."
-        if len(outside)
-        else "They agree within the tolerance on every measure."
+    text = (
+        f"Each ran on both bodies, tuned, {plan.effort.body_episodes} times in each scenario. "
+        + (
+            f"Some differ by more than the tolerance in {', '.join(outside)}."
+            if len(outside)
+            else "They agree within the tolerance on every measure."
+        )
     )
     return Section(
         "The two bodies", [text], [png(figures.bodies(entries, list(TOLERANCE)))], [table]

@@ -10,10 +10,23 @@ import pandas as pd
 from bgswitch.analysis.intervals import t_interval
 from bgswitch.common.jit import Array
 from bgswitch.studies.benchmark.embodied import Measures
+from bgswitch.studies.benchmark.entrants import Entrant
 from bgswitch.studies.benchmark.entry import Entry, Version
 from bgswitch.studies.benchmark.plan import Plan
+from bgswitch.studies.benchmark.tuning import BOUNDS, Space, Tuning
 
 RESAMPLES = 2000
+PARAMETER_COLUMNS = (
+    "selector",
+    "parameter",
+    "default",
+    "source",
+    "tuned",
+    "low",
+    "high",
+    "tuning",
+    "at_edge",
+)
 
 
 class Interval(NamedTuple):
@@ -64,8 +77,25 @@ def _resampled_counts(arenas: int, seeds: int) -> Array:
     return np.array([np.bincount(row.ravel(), minlength=arenas * seeds) for row in drawn], float)
 
 
-def well_being(version: Version) -> Array:
-    return version.tests["overall"]["well_being"]
+def well_being(version: Version, scenario: str = "overall") -> Array:
+    return version.tests[scenario]["well_being"]
+
+
+class Best(NamedTuple):
+    label: str
+    well_being: Array
+    """(arenas, seeds)"""
+
+
+def best_reached(entries: Sequence[Entry], scenario: str) -> Best:
+    """By any entry: with its defaults, tuned for all scenarios, or tuned for this one."""
+    found = []
+    for entry in entries:
+        found.append(Best(entry.label, well_being(entry.default, scenario)))
+        found.append(Best(tuned_label(entry.label), well_being(entry.tuned, scenario).mean(axis=0)))
+        if scenario in entry.specialists:
+            found.append(Best(specialist_label(entry.label), entry.specialists[scenario]))
+    return max(found, key=lambda each: each.well_being.mean())
 
 
 def ranking(entries: Sequence[Entry]) -> list[Entry]:
@@ -83,12 +113,25 @@ def tuned_label(label: str) -> str:
     return f"{label} (tuned)"
 
 
-def scores_table(entries: Sequence[Entry], handicaps: Mapping[str, Measures]) -> pd.DataFrame:
+def specialist_label(label: str) -> str:
+    return f"{label} (specialist)"
+
+
+def scores_table(
+    plan: Plan, entries: Sequence[Entry], handicaps: Mapping[str, Measures]
+) -> pd.DataFrame:
     rows = [
         (label, test, measure, *estimate(values))
         for entry in entries
         for label, test, measures in _tests(entry)
         for measure, values in measures.items()
+    ]
+    best = {name: best_reached(entries, name).well_being for name in plan.scenarios if entries}
+    rows += [
+        (label, test, "behind_best", *estimate(best[test] - measures["well_being"]))
+        for entry in entries
+        for label, test, measures in _tests(entry)
+        if test in best
     ]
     rows += [
         (f"handicap: {label}", scenario, "well_being_lost", *estimate(values))
@@ -98,24 +141,26 @@ def scores_table(entries: Sequence[Entry], handicaps: Mapping[str, Measures]) ->
     return pd.DataFrame(rows, columns=["selector", "test", "measure", *Interval._fields])
 
 
-def parameters_table(plan: Plan, entries: Sequence[Entry]) -> pd.DataFrame:
+def parameters_table(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> pd.DataFrame:
     """A row for each searched parameter and tuning. The curve's begin with `agent.`."""
-    rows: list[tuple[Any, ...]] = []
-    for entry in entries:
-        tables = {
-            "selector": entry.default.selector,
-            "agent": next(iter(plan.training.values())).agent,
-        }
-        for number, tuning in enumerate(entry.tunings, 1):
-            for key, span in tuning.ranges.items():
-                table, name = tables[key.partition(".")[0]], key.partition(".")[2]
-                before = getattr(table, name)
-                as_declared = before == type(table).model_fields[name].default
-                source = table.notes(name)["source"] if as_declared else "given"
-                found = tuning.values.get(key, before), *span, number, key in tuning.at_edge
-                rows.append((entry.label, key.removeprefix("selector."), before, source, *found))
-    columns = "selector parameter default source tuned low high tuning at_edge"
-    return pd.DataFrame(rows, columns=columns.split())
+    rows, space = [], Space.of(entrant)
+    tables = {"selector": entrant.selector, "agent": next(iter(plan.scenarios.values())).agent}
+    low, high = map(space.values, BOUNDS)
+    for number, tuning in enumerate(tunings, 1):
+        for key in space.spans:
+            table, name = tables[key.partition(".")[0]], key.partition(".")[2]
+            before = getattr(table, name)
+            as_declared = before == type(table).model_fields[name].default
+            source = table.notes(name)["source"] if as_declared else "given"
+            found = tuning.values.get(key, before), low[key], high[key], number
+            about = entrant.label, key.removeprefix("selector."), before, source
+            rows.append((*about, *found, key in space.at_edge(tuning)))
+    return pd.DataFrame(rows, columns=PARAMETER_COLUMNS)
+
+
+def all_parameters(plan: Plan, entries: Sequence[Entry]) -> pd.DataFrame:
+    tunings = {entry.label: entry.tunings for entry in entries}
+    return pd.concat(parameters_table(plan, e, tunings.get(e.label, ())) for e in plan.entrants)
 
 
 def _tests(entry: Entry) -> Iterator[tuple[str, str, Measures]]:
@@ -124,3 +169,5 @@ def _tests(entry: Entry) -> Iterator[tuple[str, str, Measures]]:
     yield from ((entry.label, *test) for test in entry.damage.items())
     yield from ((tuned, *test) for test in entry.tuned.tests.items())
     yield from ((tuned, f"{main}={value:.4g}", found) for value, found in entry.curve.items())
+    for name, scores in entry.specialists.items():
+        yield specialist_label(entry.label), name, {"well_being": scores}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from bgswitch.scenarios import load_scenario, run
+from bgswitch.scenarios import load_scenario, run, scenario_names
 from bgswitch.scenarios.loop import Loop
 
 FOUR = ("foraging", "buridan", "predator", "whims")
@@ -44,8 +44,35 @@ def test_buridan():
     assert not greedy.survived.any()
 
 
-def test_with_no_noise_at_all_the_basal_ganglia_is_buridans_ass_too():
-    assert not episodes("buridan", "basal-ganglia", 3, sensor_noise=0).survived.any()
+def test_with_no_noise_at_all_the_published_circuit_is_buridans_ass_too_and_says_so(cli, tmp_path):
+    frozen = episodes("buridan", "basal-ganglia", 3, sensor_noise=0)
+    assert not frozen.survived.any()
+    assert (frozen.stalled_share > 0.8).all()
+    assert frozen.meal_s.isna().all()
+    assert episodes("buridan", "basal-ganglia-contrast", 20, sensor_noise=0).survived.all()
+    keys = "--set", "sensor_noise=0", "--set", "body=kinematic", "--set", "duration=30"
+    _, output, _ = cli("run", "buridan", *keys, "--seed", 1, "--no-video", "--out", tmp_path)
+    assert "The robot was stalled for" in output
+
+
+def test_the_world_can_give_the_persistence_that_winner_take_all_lacks():
+    pulled = [episodes("buridan", "winner-take-all", 8, **{"agent.pull": x}) for x in (0, 0.2, 0.6)]
+    assert [each.survived.mean() for each in pulled] == [0, 1, 1]
+    ganglia = episodes("buridan", "basal-ganglia", 8, **{"agent.pull": 0.6})
+    assert pulled[2].well_being.mean() > ganglia.well_being.mean()
+
+
+@pytest.mark.parametrize(
+    "name", [x for x in scenario_names() if load_scenario(x).task == "foraging"]
+)
+def test_the_contrast_circuit_is_seldom_stalled(name):
+    assert episodes(name, "basal-ganglia-contrast", 8).stalled_share.mean() < 0.05
+
+
+def test_with_six_needs_the_default_selector_does_well_and_the_published_one_does_not():
+    default, published = (episodes("chores", name, 8) for name in (None, "basal-ganglia"))
+    assert default.well_being.mean() > published.well_being.mean() + 0.2
+    assert default.clean_share.mean() > 0.9
 
 
 def test_the_predator_comes_during_a_meal():

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -5,13 +6,18 @@ import pandas as pd
 import pytest
 import tomli_w
 
-from bgswitch.selection import make_selector
-from bgswitch.studies.benchmark import switch_tests
-from bgswitch.studies.benchmark.embodied import episodes
-from bgswitch.studies.benchmark.handicaps import HANDICAPS, well_being_lost
-from bgswitch.studies.benchmark.plan import FULL, QUICK, make_plan
+from bgswitch.scenarios import load_scenario, run
+from bgswitch.scenarios.files import scenario_path
+from bgswitch.selection import check_selector, make_selector
+from bgswitch.studies.benchmark import benchmark, switch_tests, tune
+from bgswitch.studies.benchmark.descriptions import DEMANDS
+from bgswitch.studies.benchmark.embodied import Contender, episodes, mean_well_being
+from bgswitch.studies.benchmark.handicaps import HANDICAPS, cost
+from bgswitch.studies.benchmark.plan import FULL, QUICK, Use, make_plan
 from bgswitch.studies.benchmark.scores import estimate
-from bgswitch.studies.benchmark.tuning import tune
+from bgswitch.studies.benchmark.training import train
+from bgswitch.studies.benchmark.tuning import Space, tune_for_all
+from bgswitch.studies.workers import Workers
 
 CHARGER = {"name": "charger", "need": "battery", "behaviour": "recharge", "at": [[0, 1.2]]}
 FUSSY = """
@@ -52,60 +58,135 @@ def test_tests_without_a_body_find_what_a_rule_was_given():
     assert list(kept.values()) == pytest.approx([1.24, 5], abs=0.01)
 
 
-def test_tuning_and_scoring_share_no_seed_or_arena():
-    plan = make_plan(FULL, ["lca"], {"resources": [CHARGER]})
-    sets = FULL.arenas + 1 + FULL.tunings
-    seeds = [seed for number in range(sets) for seed in plan.seeds(number, 20)]
-    assert len(set(seeds)) == len(seeds)
-    for name, arenas in plan.scoring.items():
-        everywhere = plan.training[name], *arenas
-        assert len({each.arena for each in everywhere}) == FULL.arenas + 1
-        assert len({each.resources for each in everywhere}) == FULL.arenas + 1
+def test_no_two_uses_share_a_seed_or_an_arena():
+    plan = make_plan(FULL, ["lca"])
+    uses = [use for use in Use if use != Use.BODIES]
+    drawn = [plan.draw(name, 8, use, n) for name in plan.scenarios for use in uses for n in (0, 1)]
+    assert len({seed for _, seeds in drawn for seed in seeds}) == 8 * len(drawn)
+    assert len({scenario.arena for scenario, _ in drawn}) == len(drawn)
+    chores = [plan.draw("chores", 1, Use.SCORING, n)[0].resources for n in (0, 1)]
+    assert chores[0] != chores[1]
 
 
 def test_every_selector_gets_the_same_budget_and_curve_and_tuning_helps(monkeypatch):
     selectors = ["winner-take-all", make_selector("hysteresis", bonus=0)]
-    plan, spent, found = make_plan(QUICK, selectors, scenarios=["buridan"]), [], []
+    plan, met, found = make_plan(QUICK, selectors, scenarios=["buridan"]), [], []
 
     def counted(scenario, robots, seeds):
-        spent[-1] += len(robots) * len(seeds)
+        met[-1].append((len(robots), seeds))
         return episodes(scenario, robots, seeds)
 
-    monkeypatch.setattr("bgswitch.studies.benchmark.tuning.episodes", counted)
+    monkeypatch.setattr("bgswitch.studies.benchmark.embodied.episodes", counted)
     for entrant in plan.entrants:
-        spent.append(0)
-        found.append(tune((plan, entrant, 0)))
-    assert spent == [QUICK.candidates * QUICK.generations + 1] * 2
-    assert all({"agent.ceiling", "agent.exponent"} < set(each.ranges) for each in found)
+        met.append([])
+        found.append(tune_for_all(plan, entrant, 0))
+        assert {"agent.ceiling", "agent.exponent"} < set(Space.of(entrant).spans)
+    assert met[0] == met[1]
     assert found[1].values["selector.bonus"] > 0.03
 
 
-def test_a_range_that_is_leant_on_widens_as_far_as_it_may_and_a_given_value_stays(monkeypatch):
-    def more_is_better(scenario, robots, seeds):
-        gains = [robot.selector.gain + robot.selector.dopamine for robot in robots]
-        return {"well_being": np.array(gains)[:, None]}
+def pretend(monkeypatch, well_being):
+    def scored(scenario, robots, seeds):
+        return {"well_being": np.array([[well_being(r, s) for s in seeds] for r in robots])}
 
-    monkeypatch.setattr("bgswitch.studies.benchmark.tuning.episodes", more_is_better)
+    monkeypatch.setattr("bgswitch.studies.benchmark.embodied.episodes", scored)
+
+
+def test_the_search_leaves_a_range_as_far_as_it_may_and_a_given_value_stays(monkeypatch):
+    pretend(monkeypatch, lambda robot, _: robot.selector.gain + robot.selector.dopamine)
     given = "selector.ctx_to_input=0.3", "agent.exponent=1"
     plan = make_plan(FULL, ["basal-ganglia"], given, scenarios=["buridan"])
-    found = tune((plan, plan.entrants[0], 0))
-    assert (found.ranges["selector.dopamine"], found.ranges["selector.gain"]) == (
-        (0, 0.75),
-        (0.5, 1),
-    )
-    assert found.values["selector.dopamine"] > 0.7
-    assert "selector.dopamine" in found.at_edge
+    found = tune_for_all(plan, plan.entrants[0], 0)
+    assert found.values["selector.gain"] == 1
+    assert 0.7 < found.values["selector.dopamine"] <= 0.75
+    at_edge = Space.of(plan.entrants[0]).at_edge(found)
+    assert "selector.dopamine" in at_edge
+    assert "selector.gain" not in at_edge
     assert not {"selector.ctx_to_input", "agent.exponent"} & found.values.keys()
 
 
-@pytest.mark.parametrize("number", range(5), ids=[each.label for each in HANDICAPS])
-def test_each_handicap_costs_well_being_in_its_scenario(number):
-    plan, name = make_plan(FULL, ["lca"]), HANDICAPS[number].scenario
-    lost = estimate(
-        well_being_lost((replace(plan, scoring={name: plan.scoring[name]}), number))[name]
+def test_tunings_agree_although_each_seed_favours_another_value(monkeypatch):
+    def near_its_own_best(robot, seed):
+        return -((robot.selector.bonus - 0.3 - 0.1 * np.sin(seed % 1000)) ** 2)
+
+    pretend(monkeypatch, near_its_own_best)
+    plan = make_plan(FULL, ["hysteresis"], scenarios=["buridan"])
+    found = [tune_for_all(plan, plan.entrants[0], n).values["selector.bonus"] for n in range(3)]
+    assert found == pytest.approx([0.3] * 3, abs=0.06)
+
+
+def test_defaults_that_nothing_beats_are_kept(monkeypatch):
+    pretend(monkeypatch, lambda robot, _: robot.selector.bonus == 0.1)
+    plan = make_plan(QUICK, ["hysteresis"], scenarios=["buridan"])
+    assert tune_for_all(plan, plan.entrants[0], 0).values == {}
+
+
+@pytest.mark.parametrize("handicap", HANDICAPS, ids=lambda each: each.label)
+def test_each_world_tells_its_pair_apart(handicap):
+    plan = make_plan(replace(FULL, arenas=4, seeds_per_arena=32), ["lca"])
+    for name in handicap.scenarios:
+        lost = estimate(cost(plan, handicap, name))
+        assert lost.mean > 0.05
+        assert lost.ci_low > 0
+
+
+def test_every_demand_has_a_pair_and_the_parts_of_the_new_circuit_take_part():
+    assert {name for each in HANDICAPS for name in each.scenarios} == set(DEMANDS)
+    entrants = {each.label: each for each in make_plan(QUICK).entrants}
+    assert "selector.vl_to_bid" not in Space.of(entrants["contrast: no feedback"]).spans
+    check_selector(entrants["contrast: stage alone"].selector)
+
+
+def test_the_shipped_weights_are_better_than_those_that_training_begins_with():
+    plan = make_plan(FULL, ["learned"])
+    robots = [Contender(make_selector("learned", weights=train(n, 12))) for n in (0, 1)]
+    robots += [Contender(make_selector("learned"))]
+    first, after_one, shipped = mean_well_being(plan, plan.scenarios, robots, 4, Use.SCORING, 0)
+    assert first != after_one
+    assert shipped > max(first, after_one) + 0.02
+
+
+def test_the_best_reached_counts_specialists_and_every_score_has_its_distance_from_it(tmp_path):
+    effort = replace(QUICK, specialists=QUICK.search, curve_points=2, variant_arenas=1)
+    done = benchmark(
+        *(["basal-ganglia", "basal-ganglia-contrast"], False, {"duration": 20}, 0, Workers(1)),
+        *(effort, ["buridan", "chores"]),
     )
-    assert lost.mean > 0.03
-    assert lost.ci_low > 0
+    scores = done.scores.query("test == 'chores' and measure != 'well_being_lost'").pivot(
+        index="selector", columns="measure", values="mean"
+    )
+    assert len(scores) == 6
+    assert "basal-ganglia (specialist)" in scores.index
+    assert list(scores.behind_best) == pytest.approx(scores.well_being.max() - scores.well_being)
+    assert {"dopamine=0.5", "lesion_stn=1"} <= set(done.scores.test)
+    done.write_files(tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "What the ganglia add" in page
+    assert "designed after the published" in page
+
+
+def test_tune_writes_a_scenario_that_runs_better(cli, tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        scenario_path("buridan").read_text().replace('"basal-ganglia"', '"hysteresis"\nbonus = 0.0')
+    )
+    keys = "--set", "duration=60", "--set", "agent.ceiling=0.8", "--jobs", 1
+    status, output, _ = cli(
+        "tune", tmp_path / "mine.toml", "--quick", *keys, "--out", tmp_path / "t"
+    )
+    assert (status, "gain" in output) == (0, True)
+    before, after = (
+        load_scenario(tmp_path / name, {"body": "kinematic", "duration": 60})
+        for name in ("mine.toml", "t/scenario.toml")
+    )
+    assert (after.agent.ceiling, after.arena) == (0.8, before.arena)
+    gain = run(after, 1).metrics["well_being"] - run(before, 1).metrics["well_being"]
+    told = json.loads((tmp_path / "t" / "tuning.json").read_text())["well_being"]["gain"]
+    assert gain > 0.2
+    assert told["mean"] == pytest.approx(gain, abs=0.05)
+    settings = {"duration": 60, "agent.ceiling": 0.8}
+    same = tune(tmp_path / "mine.toml", quick=True, settings=settings, workers=Workers(1))
+    assert same.scenario.selector == after.selector
+    assert cli("tune", "stroop")[0] == 2
 
 
 def test_intervals_cover_the_truth_when_tunings_differ():
@@ -136,9 +217,7 @@ def test_the_command_keeps_the_others_when_a_plugin_fails(cli, plugin, tmp_path)
     assert set(scores.selector[~scores.selector.str.startswith("handicap")]) == labels | {
         f"{label} (tuned)" for label in labels
     }
-    assert {"buridan", "floor", "stroop", "dots", "dopamine=0.5", "lesion_stn=1"} <= set(
-        scores.test
-    )
+    assert {"buridan", "floor", "stroop", "dots"} <= set(scores.test)
     assert not ((scores["mean"] < scores.ci_low) | (scores["mean"] > scores.ci_high)).any()
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     best = scores.query("test == 'overall' and measure == 'well_being'")

@@ -31,7 +31,7 @@ class Drives(Parameters):
         0.8, 0, 1, "share of a need's salience that urges exploring, if no trough is in sight"
     )
     caution: float = chosen(
-        3.75, 0, 1000, "salience lost for each unit of a trough's `danger`", "s"
+        3.75, 0, 1000, "salience lost for each unit of a trough's `danger`", "s", (1, 8)
     )
     contentment: float = chosen(0.6, 0, 1, "salience of rest when there is no need")
     sated: float = chosen(

@@ -1,7 +1,7 @@
 """The benchmark's search: CMA-ES, with the same budget for everyone.
 
-Its answer is the centre of the last generation, and no single candidate. So each generation can
-be rated on fresh episodes, and one candidate's luck does not decide the result.
+Its answer is the mean of its centres over the last third of the generations, and no single
+candidate. So each generation can be rated on fresh episodes, and no one's luck decides the result.
 """
 
 from collections.abc import Callable, Iterable
@@ -24,7 +24,9 @@ def evolve(
     """`rate` scores a generation's (candidates, size), given its number. More is better."""
     limits = bounds and np.tile(bounds, (len(start), 1))
     search = CMA(start, spread, limits, seed=seed % 2**32, population_size=candidates)
+    centres = [start]
     for generation in generations:
         population = np.array([search.ask() for _ in range(candidates)])
         search.tell(list(zip(population, -rate(population, generation), strict=True)))
-    return search.mean
+        centres.append(search.mean.copy())
+    return np.mean(centres[-max(len(centres) // 3, 1) :], axis=0)

@@ -134,6 +134,10 @@ class ForagingTask(Parameters):
         return round(self.duration / DT)
 
     @property
+    def is_dangerous(self) -> bool:
+        return any(each.danger for each in self.resources)
+
+    @property
     def inventory(self) -> Inventory:
         return Inventory(self.arena, self.needs, self.resources)
 

@@ -20,6 +20,7 @@ SOURCE = {  # the built-in scenario that was made for each
     "interruption_s": "ambush",
     "false_alarm_rate": "ambush",
 }
+SEEDS_FOR_LUCK = 4  # times as many where one draw, at a dangerous trough, decides an episode
 AVERAGED = (
     *("well_being", "survived", "survival_s", "stalled_share", "idle_share", "flickers_per_min"),
     *("vigour", "unclean_share"),
@@ -70,9 +71,12 @@ def mean_well_being(
     plan: Plan, names: Iterable[str], robots: Sequence[Contender], seeds: int, use: Use, *draw: int
 ) -> Array:
     """Each robot's, over the named scenarios. This is all that tuning sees."""
-    drawn = [plan.draw(name, seeds, use, *draw) for name in names]
-    runs = [episodes(scenario, robots, their_seeds) for scenario, their_seeds in drawn]
-    return np.mean([run["well_being"] for run in runs], axis=(0, 2))
+    means = []
+    for name in names:
+        count = seeds * (SEEDS_FOR_LUCK if plan.scenarios[name].is_dangerous else 1)
+        scenario, drawn = plan.draw(name, count, use, *draw)
+        means.append(episodes(scenario, robots, drawn)["well_being"].mean(axis=1))
+    return np.mean(means, axis=0)
 
 
 def score(plan: Plan, name: str, robots: Sequence[Contender], arenas: int) -> Measures:

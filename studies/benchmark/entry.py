@@ -73,7 +73,7 @@ def enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
         version.tests |= {name: _some(each, index) for name, each in scores.items()}
     if effort.body_episodes and has_pybullet():
         tuned.tests |= {f"{body} body": on_body(plan, robot, body) for body in BODIES}
-    curve, damage = _curve(entrant, robot, effort.curve_points), _damage(entrant)
+    curve, damage = _curve(plan, entrant, robot, effort.curve_points), _damage(entrant)
     variants = _variants(plan, curve | damage)
     return Entry(
         *(entrant.label, default, tuned, list(tunings), specialists),
@@ -106,8 +106,8 @@ def _without_body(plan: Plan, selector: Selector) -> Version:
     return version
 
 
-def _curve(entrant: Entrant, robot: Contender, points: int) -> dict[float, Contender]:
-    key, searched = f"selector.{robot.selector.main_parameter}", Space.of(entrant).spans
+def _curve(plan: Plan, entrant: Entrant, robot: Contender, points: int) -> dict[float, Contender]:
+    key, searched = f"selector.{robot.selector.main_parameter}", Space.of(plan, entrant).spans
     values = within(searched[key][0], np.linspace(0, 1, points)).tolist() if key in searched else []
     return {value: robot.but({key: value}) for value in values}
 

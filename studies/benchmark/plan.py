@@ -49,7 +49,7 @@ class Effort:
     """In the Stroop and dots tests."""
 
 
-FULL = Effort(3, Search(64, 10, 6, 16), Search(16, 5, 6, 32), 12, 8, 7, 2, 24, body_episodes=3)
+FULL = Effort(3, Search(32, 12, 4, 8), Search(16, 5, 4, 16), 12, 8, 7, 2, 24, body_episodes=3)
 QUICK = Effort(1, Search(16, 1, 3, 2), None, 1, 4, 0, 0, 4, body_episodes=0, few_trials=True)
 
 

@@ -143,7 +143,7 @@ def scores_table(
 
 def parameters_table(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> pd.DataFrame:
     """A row for each searched parameter and tuning. The curve's begin with `agent.`."""
-    rows, space = [], Space.of(entrant)
+    rows, space = [], Space.of(plan, entrant)
     tables = {"selector": entrant.selector, "agent": next(iter(plan.scenarios.values())).agent}
     low, high = map(space.values, BOUNDS)
     for number, tuning in enumerate(tunings, 1):

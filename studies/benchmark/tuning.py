@@ -33,14 +33,17 @@ class Space:
     """Each searched key's declared range, and its limits."""
 
     @classmethod
-    def of(cls, entrant: Entrant) -> "Space":
-        found = {}
+    def of(cls, plan: Plan, entrant: Entrant) -> "Space":
+        """Keys that could change nothing are left out: a forager moves by its gates alone."""
+        found, left_out = {}, {*entrant.fixed, "selector.selected_at"}
+        if not any(each.is_dangerous for each in plan.scenarios.values()):
+            left_out.add("agent.caution")
         for table, kind in ("selector", type(entrant.selector)), ("agent", Drives):
             for name, span in kind.tuning_ranges().items():
                 low, high = kind.bounds(name) or span
                 saturates = issubclass(kind, Circuit) and name == "gain"
                 found[f"{table}.{name}"] = span, (low, span[1] if saturates else high)
-        return cls({key: found[key] for key in found if key not in entrant.fixed})
+        return cls({key: found[key] for key in found if key not in left_out})
 
     def values(self, shares: Array | float) -> dict[str, float]:
         pairs = zip(self.spans.items(), np.broadcast_to(shares, len(self.spans)), strict=True)
@@ -60,7 +63,7 @@ class Space:
 
 def tune_for_all(plan: Plan, entrant: Entrant, number: int) -> Tuning:
     """One set of parameters for all the scenarios."""
-    untuned = Tuning({}, np.full(len(Space.of(entrant).spans), 0.5), np.nan)
+    untuned = Tuning({}, np.full(len(Space.of(plan, entrant).spans), 0.5), np.nan)
     return _improve(
         plan, entrant, untuned, [*plan.scenarios], plan.effort.search, Use.TUNING, number
     )
@@ -90,7 +93,7 @@ def _improve(
     number: int,
 ) -> Tuning:
     """Every generation meets new arenas and seeds, and so does the last comparison."""
-    space, untuned = Space.of(entrant), Contender(entrant.selector)
+    space, untuned = Space.of(plan, entrant), Contender(entrant.selector)
 
     def rate(population: Array, generation: int) -> Array:
         robots = [untuned.but(space.values(shares)) for shares in population]

@@ -80,7 +80,7 @@ def test_every_selector_gets_the_same_budget_and_curve_and_tuning_helps(monkeypa
     for entrant in plan.entrants:
         met.append([])
         found.append(tune_for_all(plan, entrant, 0))
-        assert {"agent.ceiling", "agent.exponent"} < set(Space.of(entrant).spans)
+        assert {"agent.ceiling", "agent.exponent"} < set(Space.of(plan, entrant).spans)
     assert met[0] == met[1]
     assert found[1].values["selector.bonus"] > 0.03
 
@@ -99,7 +99,7 @@ def test_the_search_leaves_a_range_as_far_as_it_may_and_a_given_value_stays(monk
     found = tune_for_all(plan, plan.entrants[0], 0)
     assert found.values["selector.gain"] == 1
     assert 0.7 < found.values["selector.dopamine"] <= 0.75
-    at_edge = Space.of(plan.entrants[0]).at_edge(found)
+    at_edge = Space.of(plan, plan.entrants[0]).at_edge(found)
     assert "selector.dopamine" in at_edge
     assert "selector.gain" not in at_edge
     assert not {"selector.ctx_to_input", "agent.exponent"} & found.values.keys()
@@ -132,8 +132,9 @@ def test_each_world_tells_its_pair_apart(handicap):
 
 def test_every_demand_has_a_pair_and_the_parts_of_the_new_circuit_take_part():
     assert {name for each in HANDICAPS for name in each.scenarios} == set(DEMANDS)
-    entrants = {each.label: each for each in make_plan(QUICK).entrants}
-    assert "selector.vl_to_bid" not in Space.of(entrants["contrast: no feedback"]).spans
+    plan = make_plan(QUICK)
+    entrants = {each.label: each for each in plan.entrants}
+    assert "selector.vl_to_bid" not in Space.of(plan, entrants["contrast: no feedback"]).spans
     check_selector(entrants["contrast: stage alone"].selector)
 
 

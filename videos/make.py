@@ -41,11 +41,16 @@ def gif(name: str, results: list[Result]) -> None:
 
 
 if __name__ == "__main__":
-    asses = runs(
-        "buridan", {"selector": "winner-take-all"}, {"selector": "basal-ganglia"}, duration=80
-    )
+    pairs = [
+        {"selector": selector, "agent.pull": pull, "title": title}
+        for pull, title in ((0, "near troughs bid no more"), (0.6, "near troughs bid more"))
+        for selector in ("winner-take-all", "basal-ganglia")
+    ]
+    asses = runs("buridan", *pairs, duration=80)
     gif("buridan", asses)
     clip("buridan", asses, 4)
+    circuits = {"selector": "basal-ganglia"}, {"selector": "basal-ganglia-contrast"}
+    clip("chores", runs("chores", *circuits, duration=120), 6)
     clip("foraging", runs("foraging"), 4)
     clip("interruption", runs("predator", duration=30, camera="follow"), 2)
     levels = (

@@ -140,7 +140,7 @@ def test_every_demand_has_a_pair_and_the_parts_of_the_new_circuit_take_part():
 
 def test_the_shipped_weights_are_better_than_those_that_training_begins_with():
     plan = make_plan(FULL, ["learned"])
-    robots = [Contender(make_selector("learned", weights=train(n, 12))) for n in (0, 1)]
+    robots = [Contender(make_selector("learned", weights=train(n, 4))) for n in (0, 1)]
     robots += [Contender(make_selector("learned"))]
     first, after_one, shipped = mean_well_being(plan, plan.scenarios, robots, 4, Use.SCORING, 0)
     assert first != after_one

@@ -4,15 +4,17 @@ import ctypes
 import logging
 import os
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal, NoReturn
 
 from bgswitch.common.errors import InputError, install_hint
+from bgswitch.envs.urdf import for_bullet
 
 ASSETS = Path(__file__).with_name("assets")
 SOLVER_ITERATIONS = 10
@@ -45,6 +47,17 @@ def _silenced(descriptor: int) -> Iterator[None]:
         ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
         os.dup2(saved, descriptor)
         os.close(saved)
+
+
+@contextmanager
+def _readable(urdf: Path, wheels: Collection[str]) -> Iterator[Path]:
+    """The project's own files are written for Bullet. Any other is rewritten for it."""
+    if urdf.parent == ASSETS:
+        yield urdf
+        return
+    with TemporaryDirectory() as folder:
+        (copy := Path(folder, "robot.urdf")).write_bytes(for_bullet(urdf, wheels))
+        yield copy
 
 
 @cache
@@ -103,18 +116,22 @@ class Physics:
         urdf: str | Path,
         position: Sequence[float] = (0, 0, 0),
         heading: float = 0,
+        wheels: Collection[str] = (),
         **options: Any,
     ) -> int:
-        """Load one of the project's URDF files, or any other by its absolute path."""
+        """Load one of the project's URDF files, or any other by its absolute path.
+
+        `wheels` are the joints that must turn without limit.
+        """
         turn = self.getQuaternionFromEuler((0, 0, heading))
         flags = self.URDF_USE_INERTIA_FROM_FILE | self.URDF_USE_IMPLICIT_CYLINDER
         try:
-            with _silenced(1):
-                return self.loadURDF(str(ASSETS / urdf), position, turn, flags=flags, **options)
+            with _readable(ASSETS / urdf, wheels) as path, _silenced(1):
+                return self.loadURDF(str(path), position, turn, flags=flags, **options)
         except _bullet().error:
             raise InputError(
-                f"PyBullet cannot load {urdf}. It must be plain URDF, not xacro, and its meshes "
-                "must be where it says."
+                f"PyBullet cannot load {urdf}. Its links must form one tree, and its meshes must "
+                "be OBJ, DAE or binary STL. ROS's `check_urdf` can say more."
             ) from None
 
     def fixture(self, position: Sequence[float], shape: int, **size: Any) -> int:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from bgswitch.common.errors import require_range
+from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.jit import Array, clip, kernel
+from bgswitch.envs.foraging.chassis import Chassis, measure
 from bgswitch.envs.foraging.layout import ALIVE, LEFT, RIGHT
 from bgswitch.envs.foraging.robot import Robot
 from bgswitch.envs.foraging.senses import wrapped
@@ -17,50 +18,34 @@ MAX_PYBULLET_BATCH = 256
 
 
 class PyBulletBodies:
-    """Each motor seeks its commanded speed with limited torque; friction does the rest."""
+    """Each robot has a PyBullet world of its own."""
 
     def __init__(self, arena: Arena, robot: Robot, state: Array) -> None:
         require_range("The number of PyBullet robots in a batch", len(state), 1, MAX_PYBULLET_BATCH)
+        if robot != Robot() and abs(robot.axle - (axle := measure(robot)["axle"])) > 0.001:
+            raise InputError(
+                f"In PyBullet robot.axle is the URDF's, {axle:g} m, and cannot be {robot.axle:g}. "
+                'Move the wheels in the URDF, or set body="kinematic".'
+            )
         self._arena, self._robot, self._state = arena, robot, state
         self._fates, self._poses = state["fate"], _poses(state)
         self.clients = [Physics() for _ in state]
-        self._bodies = [0] * len(state)
+        self._chassis: dict[int, Chassis] = {}
 
     def reset(self, lanes: Array) -> None:
-        robot = self._robot
         for lane in lanes:
             physics, start = self.clients[lane], self._state[lane]
             physics.restart(DT)
-            _build(physics, self._arena, robot)
-            place = start["x"], start["y"], robot.height
-            body = self._bodies[lane] = physics.load(robot.file(), place, start["heading"])
-            self._wheels, signs = robot.wheels(physics, body)
-            # Only the wheels grip, so casters slide. More than two must skid to turn.
-            physics.changeDynamics(body, -1, lateralFriction=0, linearDamping=0, angularDamping=0)
-            for link in range(physics.getNumJoints(body)):
-                grip = (2 if len(signs) == 2 else 0.7) * (link in self._wheels)
-                physics.changeDynamics(body, link, lateralFriction=grip)
-            sides = [LEFT] * len(robot.left_wheels) + [RIGHT] * len(robot.right_wheels)
-            spins = [sign * (robot.top_speed / robot.wheel_radius) for sign in signs]
-            self._motors = list(zip(sides, spins, strict=True))
-            self._torques = [robot.torque] * len(signs)
+            _build(physics, self._arena, self._robot)
+            pose = start["x"], start["y"], start["heading"]
+            self._chassis[lane] = Chassis(physics, self._robot, *pose)
 
     def move(self, action: Array) -> None:
         for lane, command in enumerate(action.tolist()):
             if self._fates[lane] != ALIVE:
                 continue
-            physics, body, pose = self.clients[lane], self._bodies[lane], self._poses[lane]
-            spins = [max(-1.0, min(1.0, command[side])) * top for side, top in self._motors]
-            physics.setJointMotorControlArray(
-                body,
-                self._wheels,
-                physics.VELOCITY_CONTROL,
-                targetVelocities=spins,
-                forces=self._torques,
-            )
-            physics.stepSimulation()
-            (x, y, _), (qx, qy, qz, qw) = physics.getBasePositionAndOrientation(body)
-            heading = math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy * qy + qz * qz))
+            pose = self._poses[lane]
+            x, y, heading = self._chassis[lane].step(command[LEFT], command[RIGHT])
             pose[:] = x, y, heading, math.hypot(x - pose.item(0), y - pose.item(1)) / DT
 
     def close(self) -> None:

@@ -1,14 +1,15 @@
 """A wheeled robot: a URDF, the joints that drive it, and the few sizes that the rules need."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from bgswitch.common.errors import InputError, unknown
+from bgswitch.common.errors import InputError
 from bgswitch.common.parameters import Parameters, chosen, option
-from bgswitch.envs.physics import ASSETS, GRAVITY, Physics, pybullet_assets
+from bgswitch.envs.foraging.chassis import measure, require_it_drives
+from bgswitch.envs.physics import ASSETS, GRAVITY, pybullet_assets
 
 OWN_URDF, OWN_RADIUS = "forager.urdf", 0.2
 MAX_URDF_BYTES = 10_000_000
@@ -29,22 +30,27 @@ class Robot(Parameters):
     height: float = chosen(0.07, -2, 2, "of the URDF's origin above the floor", "m")
     mass: float = chosen(2.0, 0.01, 1e5, "of the whole robot", "kg")
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _measured(cls, given: Any) -> Any:
+    def _measured(cls, given: Any, validate: Callable[[Any], Self]) -> Self:
         """A stored scenario has every size, so that it opens without the file or PyBullet."""
         if not isinstance(given, dict) or given.get("urdf", OWN_URDF) == OWN_URDF:
-            return given
+            return validate(given)
         if given.keys() >= set(cls.model_fields) - {"top_speed"}:
-            return given
-        named = {key: given[key] for key in ("urdf", "left_wheels", "right_wheels") if key in given}
-        wheels = [named.get(key, ()) for key in ("left_wheels", "right_wheels")]
+            return validate(given)
+        wheels = [given.get(key, ()) for key in ("left_wheels", "right_wheels")]
         if not isinstance(given["urdf"], str) or not all(map(_are_names, wheels)):
             raise ValueError(
                 "give `urdf` as a file's name, and `left_wheels` and `right_wheels` as lists of "
                 "the names of its joints."
             )
-        return _measure(cls.model_construct(**named)) | given
+        sizes = measure(validate(given))
+        sized = validate(sizes | given)
+        # Enough to make a wheel slip, without which a robot with four could not turn.
+        torque = sized.mass * GRAVITY * sized.wheel_radius / sum(map(len, wheels))
+        robot = validate(sizes | {"torque": round(torque, 4)} | given)
+        require_it_drives(robot)
+        return robot
 
     @property
     def acceleration(self) -> float:
@@ -65,58 +71,6 @@ class Robot(Parameters):
                 return path.absolute()
         raise InputError(f"There is no file {self.urdf!r}, here or in pybullet_data.")
 
-    def wheels(self, physics: Physics, body: int) -> tuple[list[int], list[float]]:
-        """The left and then the right joints, and the sign in which each turns to go forward."""
-        infos = [physics.getJointInfo(body, joint) for joint in range(physics.getNumJoints(body))]
-        turning = {info[1].decode(): info for info in infos if info[2] == physics.JOINT_REVOLUTE}
-        base = _rotation(physics, physics.getBasePositionAndOrientation(body)[1])
-        joints, signs = [], []
-        for name in *self.left_wheels, *self.right_wheels:
-            if name not in turning:
-                raise unknown(f"turning joint, in {Path(self.urdf).name},", name, turning)
-            joint, axis = turning[name][0], turning[name][13]
-            link = _rotation(physics, physics.getLinkState(body, joint)[1])
-            leftward = (base.T @ link @ axis)[1]
-            if abs(leftward) < 0.9:
-                raise InputError(
-                    f"The joint {name!r} does not turn about the robot's y axis, "
-                    "so it cannot drive the robot along x."
-                )
-            joints.append(joint)
-            signs.append(float(np.sign(leftward)))
-        return joints, signs
-
 
 def _are_names(value: Any) -> bool:
     return isinstance(value, list | tuple) and bool(value) and all(type(n) is str for n in value)
-
-
-def _rotation(physics: Physics, quaternion: Any) -> Any:
-    return np.reshape(physics.getMatrixFromQuaternion(quaternion), (3, 3))
-
-
-def _measure(robot: Robot) -> dict[str, float]:
-    physics = Physics()
-    try:
-        body = physics.load(robot.file())
-        joints, _ = robot.wheels(physics, body)
-        links = range(-1, physics.getNumJoints(body))
-        boxes = np.array([physics.getAABB(body, link) for link in links])
-        mass = sum(physics.getDynamicsInfo(body, link)[0] for link in links)
-    finally:
-        physics.close()
-    wheels, count = boxes[np.add(joints, 1)], len(robot.left_wheels)
-    across = wheels[..., 1].mean(axis=1)
-    if across[:count].min() <= across[count:].max():
-        raise InputError("Each of `left_wheels` must be to the left (+y) of all `right_wheels`.")
-    wheel_radius = np.ptp(wheels[..., 2], axis=1).mean() / 2
-    sizes = {
-        "radius": np.hypot(*np.abs(boxes[..., :2]).max(axis=1).T).max(),
-        "wheel_radius": wheel_radius,
-        "axle": across[:count].mean() - across[count:].mean(),
-        "height": -wheels[:, 0, 2].mean(),
-        "mass": mass,
-        # Enough to make a wheel slip, without which a robot with four could not turn.
-        "torque": mass * GRAVITY * wheel_radius / len(joints),
-    }
-    return {name: round(float(size), 4) for name, size in sizes.items()}

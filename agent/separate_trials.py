@@ -67,7 +67,13 @@ def decide(
     lanes = Columns.repeating(front_end, runs)
     inputs = Inputs(task, lanes, selector, dt, streams(seed, runs, Purpose.FRONT_END, *purpose))
     switch = start(
-        selector, channels.names, len(group.rows), dt, seed, (Purpose.SELECTOR, *purpose)
+        selector,
+        channels.names,
+        len(group.rows),
+        dt,
+        seed,
+        (Purpose.SELECTOR, *purpose),
+        noisy=True,
     )
     distinct, kind = np.unique(group.kinds, return_inverse=True)
     facts, watcher = timeline.kinds[distinct], Watcher(task, runs, dt)

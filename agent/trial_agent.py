@@ -41,7 +41,7 @@ class TrialAgent:
         self._inputs = Inputs(task, lanes, selectors[0], STEP, noise)
         self._channels = channels = self._inputs.channels
         self.switch = start(
-            selectors, channels.names, dt=STEP, seed=seed, purpose=(Purpose.SELECTOR,)
+            selectors, channels.names, dt=STEP, seed=seed, purpose=(Purpose.SELECTOR,), noisy=True
         )
         self._watcher, self._shows = Watcher(task, batch, STEP), shows
         self._noisy = front_ends[0].noisy

@@ -10,6 +10,7 @@ import pandas as pd
 from bgswitch.agent import separate_trials
 from bgswitch.agent.front_ends import FrontEnd
 from bgswitch.agent.trial_agent import TrialAgent
+from bgswitch.agent.trial_range import require_working_range
 from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import MAX_SEED, Purpose, Seed, seed_or_fresh, seed_sequence
@@ -190,4 +191,5 @@ def run_trials(
     """
     batch = Batch(task or task_of(trials), trials)
     model = Model(front_end, selector or front_end.own_selector(), delays)
+    require_working_range(batch.timeline, model.front_end, model.selector)
     return batch.table(batch.run(model, seed, dt, in_order))

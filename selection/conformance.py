@@ -23,6 +23,8 @@ OF_SYMMETRIC_ONES = "no favourite channel"
 def check_selector(selector: Selector | type[Selector]) -> list[str]:
     """Raise a `PluginError` that lists the checks that `selector` fails, or return those passed."""
     selector = selector() if isinstance(selector, type) else selector
+    if selector.gain > selector.salience_limit:  # the checks bid up to 1
+        selector = selector.but(gain=selector.salience_limit)
     names = [name for name in CHECKS if selector.symmetric or name != OF_SYMMETRIC_ONES]
     faults = [f"- {name}: {fault}" for name in names if (fault := CHECKS[name](selector))]
     if faults:
@@ -94,8 +96,6 @@ def _batch_equals_single_runs(selector: Selector) -> str:
     salience, seeds, names = _wandering(selector), [5, 6, 7], _channels(selector)
     lanes = [selector, *(selector.but(**_at(selector, share)) for share in (0.3, 0.6))]
     together = simulate(lanes, salience, seed=seeds, channels=names).gate
-    if not isinstance(selector, CompiledSelector) and _draws_noise(selector.among(names)):
-        return ""  # a plug-in's lanes share one generator, so only their statistics can agree
     for lane, (each, seed) in enumerate(zip(lanes, seeds, strict=True)):
         alone = simulate(each, salience[:, lane], seed=seed, channels=names).gate
         if not np.allclose(together[:, lane], alone):
@@ -105,13 +105,6 @@ def _batch_equals_single_runs(selector: Selector) -> str:
 
 def _at(selector: Selector, share: float) -> dict[str, float]:
     return selector.within_ranges([share] * len(selector.tuning_ranges()))
-
-
-def _draws_noise(selector: Selector) -> bool:
-    rng, salience = np.random.default_rng(0), _wandering(selector)[0]
-    before = rng.bit_generator.state
-    selector.step(selector.start(*salience.shape), salience, 0.001, rng)
-    return rng.bit_generator.state != before
 
 
 def _halved_dt(selector: Selector) -> str:
@@ -163,6 +156,7 @@ def _learns_from_outcomes_only(selector: Selector) -> str:
     learner = selector.but(learning_rate=selector.learning_rate or 0.1)
     told, spared = _under_way(learner), _under_way(learner)
     for switch in told, spared:
+        switch.learn(1 % len(switch.channels), 0.0)
         switch.learn(0, 1.0)
     told.learn([-1, 0, -1], [1.0, np.nan, np.nan])
     same = _go_on_alike(selector, told, spared)

@@ -72,7 +72,9 @@ def simulate(
         shapes = "(steps, channels) or (steps, batch, channels)"
         raise InputError(f"salience must be {shapes}, not {given.shape}.")
     rows = given.reshape(len(given), -1, given.shape[-1]) if given.ndim == 2 else given
-    switch = start(selector, channels or rows.shape[2], rows.shape[1], dt, seed)
+    switch = start(selector, channels or rows.shape[2], rows.shape[1], dt, seed, noisy=True)
+    # Step by step, noise could not be told from a salience that stays too high.
+    switch.working_range.require(rows, dt)
     state = switch.snapshot()
     size = len(rows) * (state.size + switch.gate.size)
     require_range("The number of values in a trace", size, 1, MAX_TRACE_VALUES)

@@ -1,69 +1,51 @@
-"""Runs selectors that are written in plain NumPy, and holds them to their contract."""
+"""A batch of selectors that are written in plain NumPy."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import groupby, repeat
+from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
-from bgswitch.common.errors import PluginError
 from bgswitch.common.jit import Array, kernel
 from bgswitch.common.noise import Seed
 from bgswitch.selection.choice import selected_by
 from bgswitch.selection.columns import Columns
+from bgswitch.selection.lane_noise import LaneGenerator, SharedDrawError
+from bgswitch.selection.numpy_runner import Group, NumpyRunner
 from bgswitch.selection.selector import Names, Selector
-from bgswitch.selection.switch import Lanes, Switch
-
-
-@dataclass
-class _Group:
-    """Neighbouring lanes that one call of `step` serves."""
-
-    selector: Selector
-    lanes: slice
-    state: dict[str, Array]
-    rng: np.random.Generator
-    parked: dict[str, Array] = field(default_factory=dict)
-    """`step` moves every lane, so the state of those that have stopped is kept here."""
-
-    @property
-    def size(self) -> int:
-        return self.lanes.stop - self.lanes.start
+from bgswitch.selection.switch import Lanes, Purposes, Switch
 
 
 class PluginSwitch(Switch):
     def __init__(
-        self, lanes: Columns, channels: Names, dt: float, seed: Seed, *purpose: int
+        self, lanes: Columns, channels: Names, dt: float, seed: Seed, purpose: Purposes, noisy: bool
     ) -> None:
-        super().__init__(lanes, channels, dt, seed, *purpose)
-        self._groups: list[_Group] = []
-        first, selectors = 0, [lanes.selectors[owner] for owner in lanes.owners.tolist()]
+        super().__init__(lanes, channels, dt, seed, purpose, noisy)
+        self._runner = runner = NumpyRunner(f"The selector {self.selector.name!r}", len(channels))
+        selectors = [lanes.selectors[owner] for owner in lanes.owners.tolist()]
         # Objects cannot be put back as they were, so each such lane is stepped, or not, by itself.
-        sample = self._at_rest(self.selector.among(channels), 1)
+        sample = runner.at_rest(self.selector.among(channels), 1)
         apart = any(value.dtype == object for value in sample.values())
-        for selector, size in zip(selectors, repeat(1)) if apart else _runs(selectors):
-            selector, rng = selector.among(channels), np.random.default_rng(self._streams[first])
-            own = slice(first, first + size)
-            self._groups.append(_Group(selector, own, self._at_rest(selector, size), rng))
-            first += size
-        group = self._groups[0]
-        self._keys = list(group.state)
-        self._shown = [key for key in self._keys if group.state[key].shape[1:] == (len(channels),)]
-        if missing := set(self.selector.learned) - set(self._keys):
-            raise self._fault(
+        runs = [(selector, 1) for selector in selectors] if apart else _runs(selectors)
+        runner.start([(selector.among(channels), size) for selector, size in runs])
+        self._steps = np.zeros(len(lanes), np.int64)
+        self._keys = self._streams.copy()
+        self._rngs: dict[tuple[int, int], LaneGenerator] = {}
+        state = runner.groups[0].state
+        self._shown = [key for key in state if state[key].shape[1:] == (len(channels),)]
+        if missing := set(self.selector.learned) - set(state):
+            raise runner.fault(
                 f"lists {missing.pop()!r} as learned, but `start` returns no such key"
             )
 
     def retune(self, selector: Selector) -> None:
         super().retune(selector)
-        for group in self._groups:
-            group.selector = selector.among(self.channels)
+        for group in self._runner.groups:
+            group.part = selector.among(self.channels)
 
     def _snapshot(self) -> Array:
         rows = np.empty((len(self.gate), len(self._shown), len(self.channels)))
-        with self._blamed():
-            for group in self._groups:
+        with self._runner.blamed():
+            for group in self._runner.groups:
                 for row, name in enumerate(self._shown):
                     rows[group.lanes, row] = group.state[name]
         return rows
@@ -74,88 +56,68 @@ class PluginSwitch(Switch):
     def _run(
         self, rows: Array, hold: int, responses: int, limit: Array | None, current: dict[str, Array]
     ) -> None:
-        total = len(rows) * hold
+        total, runner = len(rows) * hold, self._runner
         left = np.full(len(self.gate), total) if limit is None else limit.clip(max=total)
         if responses:
             left[self.choice >= 0] = 0
-        gate, running, busy = np.empty_like(self.gate), len(left), self._groups
-        status = self.gate, self.selected, self.choice, self._raced, self._streams
-        with self._blamed():
+        gate, row = np.empty_like(self.gate), np.empty_like(self.gate)
+        running, busy = len(left), runner.groups
+        status = self.gate, self.selected, self.choice, self._raced, self._streams, self._steps
+        with runner.blamed():
             for step in range(total):
                 if (still := int(np.count_nonzero(left))) < running:
-                    running = still
-                    self._park(left == 0)
-                    busy = [group for group in busy if left[group.lanes].any()]
+                    running, busy = still, runner.park(left == 0)
                 if not running:
                     break
                 if step % hold == 0:
-                    row = np.broadcast_to(rows[step // hold], gate.shape).copy()
+                    row[:] = rows[step // hold]
                 for group in busy:
-                    gate[group.lanes] = self._gates(group, row)
+                    if not self._step(group, row, gate):
+                        selectors = [self._selector_of(lane) for lane in group.indices]
+                        for alone in runner.split(group, selectors):
+                            if left[alone.lanes.start]:
+                                self._step(alone, row, gate)
+                        busy = runner.park(left == 0)
                 if not _note(gate, row, self._lanes.selected_at, status, left, responses):
-                    raise self._fault("returned gates that are NaN or outside 0 to 1")
+                    raise runner.fault("returned gates that are NaN or outside 0 to 1")
             if running < len(left):
-                self._unpark()
+                runner.unpark()
 
-    def _gates(self, group: _Group, row: Array) -> Array:
-        salience = row[group.lanes] * group.selector.gain
-        gate = group.selector.step(group.state, salience, self._substep, group.rng)
-        if np.shape(gate) != salience.shape:
-            raise self._fault(f"returned gates of shape {np.shape(gate)}, not {salience.shape}")
-        return gate
+    def _step(self, group: Group, row: Array, gate: Array) -> bool:
+        """Returns False, with the state as it was, if its noise needs the lanes one by one."""
+        lanes, place = group.lanes, (group.lanes.start, group.size)
+        if (rng := self._rngs.get(place)) is None:
+            rng = self._rngs[place] = LaneGenerator(self._keys[lanes])
+        rng.steps, rng.draws = self._steps[lanes], 0
+        before = {key: group.state[key].copy() for key in self._runner.keys if group.size > 1}
+        try:
+            salience = row[lanes] * group.part.gain
+            gate[lanes] = self._runner.step(group, "gates", salience, self._substep, rng)
+        except SharedDrawError:
+            group.state.update(before)
+            return False
+        return True
 
-    def _park(self, stopped: Array) -> None:
-        self._unpark()
-        self._stopped = stopped
-        for group in self._groups:
-            group.parked = {key: group.state[key][stopped[group.lanes]] for key in self._keys}
-
-    def _unpark(self) -> None:
-        for group in self._groups:
-            for key, kept in group.parked.items():
-                group.state[key] = np.array(group.state[key])
-                group.state[key][self._stopped[group.lanes]] = kept
-            group.parked = {}
+    def _selector_of(self, lane: int) -> Selector:
+        return self._lanes.selectors[self._lanes.owners[lane]].among(self.channels)
 
     def _learn(self, choice: Array, reward: Array) -> None:
         super()._learn(choice, reward)
         marked = 1.0 * (choice[:, None] == np.arange(len(self.channels)))
-        with self._blamed():
-            for group in self._groups:
-                group.selector.learn(group.state, marked[group.lanes], reward[group.lanes, None])
+        with self._runner.blamed():
+            for group in self._runner.groups:
+                group.part.learn(group.state, marked[group.lanes], reward[group.lanes, None])
 
     def _rest(self, lanes: Lanes) -> None:
         cleared = np.zeros(len(self.gate), bool)
         cleared[lanes] = True
-        for group in self._groups:
+        for group in self._runner.groups:
             others = ~cleared[group.lanes]
-            with self._blamed():
-                for name, value in self._at_rest(group.selector, group.size).items():
-                    if name not in group.selector.learned:
+            with self._runner.blamed():
+                for name, value in self._runner.at_rest(group.part, group.size).items():
+                    if name not in group.part.learned:
                         value[others] = group.state[name][others]
                         group.state[name] = value
-
-    def _at_rest(self, selector: Selector, size: int) -> dict[str, Array]:
-        with self._blamed():
-            state = selector.start(size, len(self.channels))
-        if not isinstance(state, dict) or any(
-            not isinstance(value, np.ndarray) or value.shape[:1] != (size,)
-            for value in state.values()
-        ):
-            raise self._fault("must start with a dict of arrays whose first axis is the batch")
-        return state
-
-    @contextmanager
-    def _blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except PluginError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise self._fault(f"raised {type(error).__name__}: {error}") from error
-
-    def _fault(self, what: str) -> PluginError:
-        return PluginError(f"The selector {self.selector.name!r} {what}.")
 
 
 def _runs(selectors: Sequence[Selector]) -> list[tuple[Selector, int]]:
@@ -181,7 +143,7 @@ def _note(
     responses: int,
 ) -> bool:
     """Take the gates of the lanes that have steps left. Returns False if one is not 0 to 1."""
-    gate, selected, choice, raced, streams = status
+    gate, selected, choice, raced, streams, steps = status
     for lane in range(len(gate)):
         if not left[lane]:
             continue
@@ -192,6 +154,7 @@ def _note(
         winner = selected_by(gate[lane], level[lane], salience[lane], selected[lane], streams[lane])
         selected[lane] = winner
         left[lane] -= 1
+        steps[lane] += 1
         raced[lane] += responses > 0
         if 0 <= winner < responses:
             choice[lane], left[lane] = winner, 0

@@ -47,7 +47,9 @@ class Selector(Parameters):
     )
     burst_gain: float = chosen(1.0, 0, 10, "scales the error after a better outcome than expected")
     dip_gain: float = chosen(1.0, 0, 10, "scales the error after a worse outcome than expected")
-    initial_value: float = chosen(0.5, -100, 100, "the reward expected before any learning")
+    initial_value: float = chosen(
+        0.5, -100, 100, "the reward expected before any learning: 0 is the worst, and 1 the best"
+    )
     value_weight: float = chosen(
         2.0, 0, 100, "the delta rule's change in a salience's weight for each unit of value"
     )
@@ -76,6 +78,11 @@ class Selector(Parameters):
     @property
     def has_own_learning(self) -> bool:
         return type(self).learn is not Selector.learn
+
+    @property
+    def salience_limit(self) -> float:
+        """A salience above this, after the gain, is refused."""
+        return np.inf
 
     @property
     def channel_names(self) -> Names:

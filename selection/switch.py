@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import partial
-from typing import Self
+from numbers import Real
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,9 +18,11 @@ from bgswitch.selection.choice import NONE
 from bgswitch.selection.columns import Columns
 from bgswitch.selection.learning import SIGNALS, WEIGHT, Learning
 from bgswitch.selection.selector import Names, Selector
+from bgswitch.selection.working_range import WorkingRange, all_up_to
 
 Currents = Mapping[str, ArrayLike]
 Lanes = Array | slice
+Purposes = tuple[int, ...]
 
 
 class Switch(ABC):
@@ -30,7 +33,7 @@ class Switch(ABC):
     """
 
     def __init__(
-        self, lanes: Columns, channels: Names, dt: float, seed: Seed, *purpose: int
+        self, lanes: Columns, channels: Names, dt: float, seed: Seed, purpose: Purposes, noisy: bool
     ) -> None:
         batch, self.selector = len(lanes), lanes.selectors[lanes.owners[0]]
         self.channels, self.dt, self.seed = channels, dt, seed
@@ -40,9 +43,11 @@ class Switch(ABC):
         self._substeps = max(1, math.ceil(dt / self.selector.max_dt - 1e-9))
         self._substep = dt / self._substeps
         self._streams = streams(seed, batch, *purpose)
-        self._lanes = lanes
+        self._lanes, self._noisy, self.working_range = lanes, noisy, WorkingRange(lanes)
+        self._expected_rewards = np.inf, -np.inf
         self._learning = self._new_learning()
         self._shows_learning = self._learning is not None
+        self._started = True
 
     def advance(
         self,
@@ -62,7 +67,7 @@ class Switch(ABC):
         return self.gate
 
     def stepper(self, salience: Array) -> Callable[[], object]:
-        """`advance(salience)`, for a caller that refills this array, and has checked its values.
+        """`advance(salience)`, for a caller that refills this array with values from 0 to 1.
 
         It holds until the switch is retuned or stimulated.
         """
@@ -114,10 +119,18 @@ class Switch(ABC):
         untold = np.isnan(earned)
         self._learn(np.where(untold, NONE, chosen), np.where(untold, 0.0, earned))
 
+    def expect_rewards(self, worst: float, best: float) -> None:
+        """Give the range of the rewards beforehand, so that even the first outcome teaches."""
+        if not -np.inf < worst < best < np.inf:
+            raise InputError(f"worst must be less than best, not {worst!r} and {best!r}.")
+        self._expected_rewards = worst, best
+        if self._learning:
+            self._learning.expect(worst, best)
+
     def retune(self, selector: Selector) -> None:
         """Give every lane new parameters, and keep its state."""
-        self.selector = selector
         self._lanes = Columns.repeating(selector, len(self.gate))
+        vars(self).update(selector=selector, working_range=WorkingRange(self._lanes))
         self._learning = self._learning or self._new_learning()
         if self._learning:
             self._learning.retune(self._lanes)
@@ -138,6 +151,14 @@ class Switch(ABC):
         for row in self._learning.shown if self._learning and self._shows_learning else ():
             signals.setdefault(SIGNALS[row], snapshots[..., row - len(SIGNALS), :])
         return signals
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name[0] != "_" and "_started" in vars(self) and value is not vars(self).get(name):
+            raise InputError(
+                f"Setting a switch's {name} would have no effect. Give dt, seed and channels to "
+                "`start`, and new parameters to `retune`."
+            )
+        super().__setattr__(name, value)
 
     def __copy__(self) -> Self:
         return deepcopy(self)
@@ -170,7 +191,9 @@ class Switch(ABC):
             each.learning_rate for each in self._lanes.selectors
         ):
             return None
-        return Learning(self._lanes, len(self.channels))
+        learning = Learning(self._lanes, len(self.channels))
+        learning.expect(*self._expected_rewards)
+        return learning
 
     def _go(
         self,
@@ -184,16 +207,44 @@ class Switch(ABC):
         batch, channels = self.gate.shape
         if rows.shape[1:] not in ((batch, channels), (1, channels)) or not len(rows):
             raise InputError(f"salience must be ({batch}, {channels}), not {np.shape(salience)}.")
-        if not all_finite(rows):
-            raise InputError("salience must be finite, but holds NaN or infinity.")
+        if type(steps) is not int or steps < 1:
+            steps = self._whole_steps(steps)
+        if not all_up_to(rows, self.working_range.safe):
+            if not all_finite(rows):
+                raise InputError("salience must be finite, but holds NaN or infinity.")
+            if not self._noisy:
+                self.working_range.require(rows, max(steps, 1) * self.dt)
         if not 0 <= responses <= channels:
             raise InputError(f"responses must be from 1 to {channels}, not {responses}.")
-        if self._learning and self._learning.weighs_saliences:
-            rows = np.multiply(rows, self._learning.table[:, WEIGHT], order="C")
         if limit is not None:
             limit = self._for_each_lane("limit", limit, 0, 10**12) * self._substeps
         currents = self._currents(current, len(rows)) if current else {}
-        self._run(rows, int(steps) * self._substeps, responses, limit, currents)
+        run = self._run_weighted if self._learning else self._run
+        run(rows, steps * self._substeps, responses, limit, currents)
+
+    def _run_weighted(
+        self, rows: Array, hold: int, responses: int, limit: Array | None, current: dict[str, Array]
+    ) -> None:
+        """`_run`, with the learned weights lifted for each row, or once for all that are noisy."""
+        learning, size = cast(Learning, self._learning), len(rows) if self._noisy else 1
+        for first in range(0, len(rows), size):
+            some = slice(first, first + size)
+            learning.lift(rows[0, :0] if self._noisy else rows[first], self.working_range.highest)
+            bids = rows[some]
+            if learning.weighs_saliences:
+                bids = np.multiply(bids, learning.lifted[:, WEIGHT], order="C")
+            left = None if limit is None else np.maximum(limit - first * hold, 0)
+            now = {name: each[some] if len(each) > 1 else each for name, each in current.items()}
+            self._run(bids, hold, responses, left, now)
+
+    def _whole_steps(self, steps: float) -> int:
+        number = isinstance(steps, Real) and 0 <= steps < np.inf
+        if not number or not math.isclose(steps, round(steps)):
+            raise InputError(
+                f"steps must be a whole number from 0, not {steps!r}. It counts steps of "
+                f"dt = {self.dt:g} s: for a time in seconds, give round(time / switch.dt)."
+            )
+        return round(steps)
 
     def _currents(self, current: Currents, rows: int) -> dict[str, Array]:
         checked, batch = {}, len(self.gate)

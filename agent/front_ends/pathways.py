@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from bgswitch.agent.front_ends.noise import normals
-from bgswitch.common.errors import PluginError
 from bgswitch.common.jit import Array
 from bgswitch.envs.trials.stimulus import ABSENT
 from bgswitch.selection.columns import Columns
+from bgswitch.selection.numpy_runner import NumpyRunner
 
 State = dict[str, Array]
 Normal = Callable[[int], Array]
@@ -69,57 +71,32 @@ class SteppedPathways(Pathways):
 
     def __init__(self, lanes: Columns, responses: int, dt: float, streams: Array) -> None:
         super().__init__(lanes, responses, dt, streams)
-        self._groups = [np.flatnonzero(lanes.owners == n) for n in range(len(lanes.selectors))]
-        self._states = [
-            self._call(front_end.start, len(group), responses)
-            for front_end, group in zip(lanes.selectors, self._groups, strict=True)
-        ]
-        for state, group in zip(self._states, self._groups, strict=True):
-            arrays: Any = state.values() if isinstance(state, dict) else [None]
-            if any(np.shape(each)[:1] != group.shape for each in arrays):
-                raise self._fault("must start with a dict of arrays whose first axis is the batch")
+        self._runner = NumpyRunner(f"The front end {lanes.selectors[0].name!r}", responses)
+        runs = groupby(lanes.owners.tolist())
+        self._runner.start([(lanes.selectors[owner], len(list(same))) for owner, same in runs])
 
     def run(self, percept: Percept, steps: Array) -> Array:
-        rows = np.zeros((steps.max(), len(steps), self.responses))
-        for number, group in enumerate(self._groups):
-            own, streams = Percept(*(each[group] for each in percept)), self.streams[group]
-            for step in range(steps[group].max()):
-                going = steps[group] > step
-                rows[step, group] = self._step(number, own, streams, going)
-                own = own.later(self.dt)
-            self.streams[group] = streams
+        runner, rows = self._runner, np.zeros((steps.max(), len(steps), self.responses))
+        percept, stops = Percept(*map(np.copy, percept)), {0, *steps.tolist()}
+        with runner.blamed():
+            for step in range(len(rows)):
+                if step in stops:
+                    going = steps > step
+                    busy = runner.park(~going)
+                for group in busy:
+                    own = Percept(*(each[group.lanes] for each in percept))
+                    normal = partial(normals, self.streams[group.lanes], going[group.lanes])
+                    rows[step, group.lanes] = runner.step(group, "saliences", own, self.dt, normal)
+                percept = percept.later(self.dt)
+            runner.unpark()
         if not np.isfinite(rows).all():
-            raise self._fault("returned saliences that are NaN or infinite")
+            raise runner.fault("returned saliences that are NaN or infinite")
         return rows
 
     def signals(self) -> dict[str, Array]:
-        order = np.argsort(np.concatenate(self._groups))
+        states = [group.state for group in self._runner.groups]
         return {
-            name: np.concatenate([state[name] for state in self._states])[order]
-            for name, values in self._states[0].items()
+            name: np.concatenate([state[name] for state in states])
+            for name, values in states[0].items()
             if values.ndim == 2
         }
-
-    def _step(self, group: int, percept: Percept, streams: Array, going: Array) -> Array:
-        """`step` moves every lane, so those that have stopped get their state back."""
-        front_end = self.lanes.selectors[group]
-        state = self._states[group]
-        kept = {} if going.all() else {name: values[~going] for name, values in state.items()}
-        row = self._call(
-            front_end.step, state, percept, self.dt, lambda count: normals(streams, going, count)
-        )
-        if np.shape(row) != (shape := (len(going), self.responses)):
-            raise self._fault(f"returned saliences of shape {np.shape(row)}, not {shape}")
-        for name, values in kept.items():
-            state[name] = np.array(state[name])
-            state[name][~going] = values
-        return row
-
-    def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return method(*arguments)
-        except Exception as error:
-            raise self._fault(f"raised {type(error).__name__}: {error}") from error
-
-    def _fault(self, what: str) -> PluginError:
-        return PluginError(f"The front end {self.lanes.selectors[0].name!r} {what}.")

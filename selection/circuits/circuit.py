@@ -34,7 +34,7 @@ class Circuit(CompiledSelector):
     least_channels: ClassVar[int] = 1
     """With fewer channels than this, the circuit is filled up with silent ones."""
     salience_range: ClassVar[Range] = (0.0, 1.0)
-    """Where it works, after the gain: from the least that is selected to the most that is safe."""
+    """Where it works, after the gain: from the least that is selected to the most that is taken."""
     declared: ClassVar[Names] = ()
     """The parameters that follow from the lists."""
 
@@ -56,6 +56,7 @@ class Circuit(CompiledSelector):
     )
     critic_rate: float = chosen(0.1, 0, 1, "how fast the expected reward follows the outcomes")
     weight_limit: float = chosen(2.0, 1, 100, "a learned weight stays within this factor of 1")
+    allow_saturation: bool = option(False, "take saliences above the working range")
 
     def __init_subclass__(cls) -> None:
         """Pydantic reads the class after this, and so takes these fields as any others."""
@@ -77,6 +78,10 @@ class Circuit(CompiledSelector):
                 setattr(cls, name, field)
         cls.declared = tuple(fields)
         cls.stimulable = tuple(nucleus.name for nucleus in cls.nuclei)
+
+    @property
+    def salience_limit(self) -> float:
+        return np.inf if self.allow_saturation else self.salience_range[1]
 
     def selection_level(self, channels: int | Sequence[str]) -> float:
         count = len(channel_names(channels))

@@ -15,7 +15,7 @@ from bgswitch.selection.compiled.selector import CompiledSelector, pack
 from bgswitch.selection.compiled.tile import draw_entry
 from bgswitch.selection.learning import D1_WEIGHT
 from bgswitch.selection.selector import Names, Selector
-from bgswitch.selection.switch import Lanes, Switch
+from bgswitch.selection.switch import Lanes, Purposes, Switch
 
 _DRIVERS: dict[type, Any] = {}
 
@@ -24,9 +24,9 @@ class CompiledSwitch(Switch):
     selector: CompiledSelector
 
     def __init__(
-        self, lanes: Columns, channels: Names, dt: float, seed: Seed, *purpose: int
+        self, lanes: Columns, channels: Names, dt: float, seed: Seed, purpose: Purposes, noisy: bool
     ) -> None:
-        super().__init__(lanes, channels, dt, seed, *purpose)
+        super().__init__(lanes, channels, dt, seed, purpose, noisy)
         kind = type(self.selector)
         if kind.step is not Selector.step or self.selector.has_own_learning:
             raise PluginError(
@@ -45,7 +45,12 @@ class CompiledSwitch(Switch):
 
     def stepper(self, salience: Array) -> Callable[[], object]:
         plain = salience.shape == self.gate.shape and salience.dtype == np.float64
-        if self.learns or not plain or not salience.flags.c_contiguous:
+        if (
+            self.learns
+            or self.working_range.safe < 1
+            or not plain
+            or not salience.flags.c_contiguous
+        ):
             return super().stepper(salience)
         return partial(self._drive, *self._arguments, NO_EXTRAS, salience[None], self._substeps, 0)
 
@@ -99,21 +104,13 @@ class CompiledSwitch(Switch):
             )
             slots = np.array([self._slots.index(f"current_{name}") for name in current], np.int64)
             extras = extras[0], values, slots
+        if self._learning and (weights := self._shown[:, self.selector.weight_rows]).size:
+            weights[:] = self._learning.lifted[:, D1_WEIGHT:]
         self._drive(*self._arguments, extras, rows, hold, responses)
-
-    def _learn(self, choice: Array, reward: Array) -> None:
-        super()._learn(choice, reward)
-        self._apply_weights()
 
     def _rest(self, lanes: Lanes) -> None:
         self._state[..., lanes] = self._resting[..., self._lanes.owners[lanes]]
         self._beginning[lanes] = True
-        self._apply_weights()
-
-    def _apply_weights(self) -> None:
-        weights = self._shown[:, self.selector.weight_rows]
-        if self._learning and weights.size:
-            weights[:] = self._learning.table[:, D1_WEIGHT:]
 
     def _snapshot(self) -> Array:
         return self._shown

@@ -42,3 +42,8 @@ class BasalGanglia2019(Circuit):
         Link("outer", "gpi", -1.0),
         Link("inner", "gpi", -0.2),
     )
+
+    @property
+    def salience_limit(self) -> float:
+        """It saturates just short of 1, which the tasks and the robot must be able to bid."""
+        return max(super().salience_limit, 1.0)

@@ -43,6 +43,7 @@ def test_asymmetric_selectors_pass_the_other_checks(name):
 @each_selector
 @given(arrays(float, (4, 3), elements=st.floats(-2, 5)))
 def test_any_saliences_give_valid_gates(selector, levels):
+    selector = selector.but(allow_saturation=True) if selector.stimulable else selector
     trace = simulate(selector, np.repeat(levels, 5, axis=0), dt=0.02, seed=0)
     assert ((trace.gate >= 0) & (trace.gate <= 1)).all()
     chosen = trace.selected >= 0

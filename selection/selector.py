@@ -113,6 +113,12 @@ class Selector(Parameters):
         return self.selected_at if self.graded_gates else 1.0
 
     @classmethod
+    def bounds(cls, name: str) -> Range | None:
+        """`initial_value` is declared wider for a plug-in's own rule, and for stored runs."""
+        as_a_share = name == "initial_value" and cls.learn is Selector.learn
+        return (0, 1) if as_a_share else super().bounds(name)
+
+    @classmethod
     def tuning_ranges(cls) -> dict[str, Range]:
         ranges = super().tuning_ranges()
         return {key: ranges[key] for key in ranges if cls.graded_gates or key != "selected_at"}

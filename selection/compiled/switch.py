@@ -45,12 +45,8 @@ class CompiledSwitch(Switch):
 
     def stepper(self, salience: Array) -> Callable[[], object]:
         plain = salience.shape == self.gate.shape and salience.dtype == np.float64
-        if (
-            self.learns
-            or self.working_range.safe < 1
-            or not plain
-            or not salience.flags.c_contiguous
-        ):
+        may_saturate = self.working_range.safe < 1
+        if self.learns or may_saturate or not plain or not salience.flags.c_contiguous:
             return super().stepper(salience)
         return partial(self._drive, *self._arguments, NO_EXTRAS, salience[None], self._substeps, 0)
 

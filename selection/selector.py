@@ -47,7 +47,9 @@ class Selector(Parameters):
     )
     burst_gain: float = chosen(1.0, 0, 10, "scales the error after a better outcome than expected")
     dip_gain: float = chosen(1.0, 0, 10, "scales the error after a worse outcome than expected")
-    initial_value: float = chosen(0.5, -100, 100, "the reward expected before any learning")
+    initial_value: float = chosen(
+        0.5, -100, 100, "the reward expected before any learning: 0 is the worst, and 1 the best"
+    )
     value_weight: float = chosen(
         2.0, 0, 100, "the delta rule's change in a salience's weight for each unit of value"
     )
@@ -78,6 +80,11 @@ class Selector(Parameters):
         return type(self).learn is not Selector.learn
 
     @property
+    def salience_limit(self) -> float:
+        """A salience above this, after the gain, is refused."""
+        return np.inf
+
+    @property
     def channel_names(self) -> Names:
         """The names of the channels, for `start`, `step` and `learn` to read."""
         return vars(self).get("_channel_names", ())
@@ -104,6 +111,12 @@ class Selector(Parameters):
     def selection_level(self, channels: int | Sequence[str]) -> float:
         """The level of a gate at which its channel is selected."""
         return self.selected_at if self.graded_gates else 1.0
+
+    @classmethod
+    def bounds(cls, name: str) -> Range | None:
+        """`initial_value` is declared wider for a plug-in's own rule, and for stored runs."""
+        as_a_share = name == "initial_value" and cls.learn is Selector.learn
+        return (0, 1) if as_a_share else super().bounds(name)
 
     @classmethod
     def tuning_ranges(cls) -> dict[str, Range]:

@@ -28,6 +28,7 @@ class Forager:
         self.repertoire, self._drives = Repertoire(task, own), drive_table(drives)
         self._steps = round(DT / drives[0].selector_step)
         self.switch = start(selectors, self.repertoire.names, dt=DT / self._steps, seed=seed)
+        self.switch.expect_rewards(0, 1)  # no food, and ordinary food
         self.salience = np.zeros_like(self.switch.gate)
         self._action = np.zeros((len(selectors), self.repertoire.action_size))
         self.recorded = {"salience": self.salience, "gate": self.switch.gate}

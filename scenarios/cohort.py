@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bgswitch.agent.trial_batch import Batch, Model, participant_seeds
+from bgswitch.agent.trial_range import require_working_range
 from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.noise import Purpose, seed_or_fresh, seed_sequence
 from bgswitch.common.output import write_json
@@ -14,6 +15,7 @@ from bgswitch.common.parameters import Parameters
 from bgswitch.common.progress import progress
 from bgswitch.common.tables import write_csv
 from bgswitch.envs.trials.task import MAX_TRIALS
+from bgswitch.envs.trials.timeline import Timeline
 from bgswitch.scenarios.files import load_scenario, to_toml
 from bgswitch.scenarios.fitted import fitted_people
 from bgswitch.scenarios.trials import TrialScenario
@@ -46,6 +48,8 @@ def simulate_cohort(
         )
         models = [like[order[number % len(like)]] for number in range(participants)]
     else:
+        timeline = Timeline(scenario, scenario.schedule(seed))
+        require_working_range(timeline, typical.front_end, typical.selector)
         models = [_person(typical, scenario.differences, own) for own in seeds]
     tables = []
     for first in progress(range(0, participants, AT_ONCE), label):

@@ -7,6 +7,7 @@ from typing import Any
 
 from bgswitch.common.errors import InputError
 from bgswitch.common.output import read_json
+from bgswitch.selection import find_selector
 
 DELAY_KEYS = ("non_decision", "non_decision_sd", "lapse", "lapse_time", "miss")
 LAPSE_SCALE = {"flanker": 0.15, "stroop": 0.35}
@@ -48,7 +49,9 @@ def fitted_settings(selector: str, table: Mapping[str, Any]) -> dict[str, Any]:
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{path} is damaged: {type(error).__name__} {error}.") from None
     delays = Delays.of(residual, sd, tail, tail_share=lapse, miss=miss)
-    return {**task, "agent": agent, "delays": dict(delays)}
+    # A circuit was fitted with these saliences, whether or not they are in its working range.
+    as_fitted = {"selector.allow_saturation": True} if find_selector(selector).stimulable else {}
+    return {**task, "agent": agent, "delays": dict(delays), **as_fitted}
 
 
 def _split(selector: str) -> tuple[Path | None, str]:

@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from bgswitch.agent.trial_agent import TrialAgent
 from bgswitch.agent.trial_batch import Model
 from bgswitch.agent.trial_inputs import Channels
+from bgswitch.agent.trial_range import require_working_range
 from bgswitch.analysis.trial_measures import trial_measures
 from bgswitch.common.errors import InputError, PluginError
 from bgswitch.envs.trials import TASKS, TrialTask
@@ -88,7 +89,9 @@ class TrialScenario(TrialTask, Embodied, Scenario):
     def make_agent(
         self, world: TrialWorld, selectors: Sequence[Selector], seeds: Sequence[int]
     ) -> TrialAgent:
-        agent = TrialAgent(self, [self.agent.make_front_end()] * len(seeds), selectors, seeds)
+        front_end = self.agent.make_front_end()
+        require_working_range(world.timeline, front_end, *set(selectors))
+        agent = TrialAgent(self, [front_end] * len(seeds), selectors, seeds)
         if self.agent.perception == "camera":
             from bgswitch.agent.perception import Reader
 

@@ -1,5 +1,6 @@
 """The basal ganglia of Suryanarayana, Hellgren Kotaleski, Grillner and Gurney (2019)."""
 
+from bgswitch.common.parameters import chosen
 from bgswitch.selection.circuits.circuit import Circuit
 from bgswitch.selection.circuits.parts import Link, Nucleus
 
@@ -9,7 +10,9 @@ class BasalGanglia2019(Circuit):
 
     name = "basal-ganglia-2019"
     channel_range = (1, 16)  # the least salience that it selects grows with their number
-    salience_range = (0.36, 0.95)
+    salience_range = (0.36, 0.85)  # from 0.9, the weaker of two channels can win
+
+    gain: float = chosen(0.85, 0, 1000, "multiplies every salience, to keep it in the working range")
 
     nuclei = (
         Nucleus("d1", threshold=0.2, label="striatum D1"),
@@ -42,8 +45,3 @@ class BasalGanglia2019(Circuit):
         Link("outer", "gpi", -1.0),
         Link("inner", "gpi", -0.2),
     )
-
-    @property
-    def salience_limit(self) -> float:
-        """It saturates just short of 1, which the tasks and the robot must be able to bid."""
-        return max(super().salience_limit, 1.0)

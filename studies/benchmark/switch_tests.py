@@ -28,7 +28,7 @@ class Bench:
 
     def __init__(self, selector: Selector, replicates: int, seed: int, conditions: int = 1) -> None:
         channels = channels_for(selector)
-        self.switch = start(selector, channels, conditions * replicates, DT, seed)
+        self.switch = start(selector, channels, conditions * replicates, DT, seed, noisy=True)
         self._shape = conditions, replicates
         self._salience = np.zeros((*self._shape, channels))
 

@@ -57,6 +57,13 @@ def test_a_gain_that_saturates_is_refused_and_its_stored_run_still_opens(tmp_pat
     assert open_run(tmp_path).scenario.selector == make_selector("basal-ganglia", gain=2)
 
 
+def test_the_robot_and_a_cohort_refuse_a_front_end_that_saturates():
+    scenario = load_scenario("stroop", {"selector.gain": 2, "trials": 2})
+    for call in run, lambda given: simulate_cohort(given, 2):
+        with pytest.raises(InputError, match="'model-1' gives a salience"):
+            call(scenario)
+
+
 def test_a_front_ends_level_counts_but_not_its_noise_or_its_pulse():
     task, circuit = TASKS["simon"](trials=4, practice=0), make_selector("basal-ganglia")
     loud = make_front_end("dmc", drift=0.9, noise=5, amplitude=80)

@@ -163,7 +163,7 @@ def test_a_plug_in_is_fitted(cli, lab, tmp_path):
 def test_the_stored_fit_still_opens():
     group, own = (find_selector(f"{STORED}/fit.json{who}") for who in ("", ":2"))
     assert group.name == own.name == "basal-ganglia" and own.dopamine != 0.2
-    assert simulate(own, np.tile([0.7, 0.1], (1000, 1))).selected[-1] == 0
+    assert simulate(own, np.tile([0.5, 0.1], (1000, 1))).selected[-1] == 0
     stored = json.loads((STORED / "fit.json").read_text())["participants"]["2"]
     sitting = load_scenario("flanker", selector=f"{STORED}/fit.json:2")
     assert sitting.agent.cycle == stored["front_end"]["cycle"]

@@ -21,6 +21,7 @@ class Crowded(BasalGanglia):
 
 def rows_of(selector, rewards=()):
     switch, rows = start(selector, 2, seed=0), []
+    switch.expect_rewards(0, 1)
     for index, reward in enumerate([np.nan, *rewards, np.nan]):
         switch.learn(0, reward)
         row = {"time": np.float64(index), "salience": np.ones(2), "gate": switch.advance([1, 1])[0]}

@@ -13,7 +13,7 @@ import tomli_w
 from bgswitch.common.errors import InputError, suggestion, unknown
 from bgswitch.scenarios.fitted import fitted_settings
 from bgswitch.scenarios.migration import from_format_1
-from bgswitch.scenarios.scenario import DEFAULT_SELECTOR, Scenario
+from bgswitch.scenarios.scenario import Scenario
 from bgswitch.selection import Selector, find_selector, selector_names
 from bgswitch.selection.registry import BUILT_IN as BUILT_IN_SELECTORS
 from bgswitch.selection.registry import selector_class
@@ -91,10 +91,11 @@ def build_scenario(
     if isinstance(selector, str):
         changes = fitted_settings(selector, values) | changes
     given = None if selector is None else find_selector(selector)
-    values["selector"] = _selector_table(values.get("selector", DEFAULT_SELECTOR))
+    default = task_class(values | changes).default_selector
+    values["selector"] = _selector_table(values.get("selector", {}), default)
     for key in "selector", "selector.name":
         if key in changes:
-            asked = _selector_table(changes.pop(key))
+            asked = _selector_table(changes.pop(key), default)
             given = _selector_kind(asked.pop("name")).parse(asked, "selector.")
     if given is not None:
         same = values["selector"]["name"] == given.name
@@ -192,8 +193,8 @@ def _require_shallow(value: Any, depth: int) -> None:
             _require_shallow(inner, depth - 1)
 
 
-def _selector_table(value: Any) -> dict[str, Any]:
-    table = {"name": DEFAULT_SELECTOR, **value} if isinstance(value, dict) else {"name": value}
+def _selector_table(value: Any, default: str) -> dict[str, Any]:
+    table = {"name": default, **value} if isinstance(value, dict) else {"name": value}
     if not isinstance(table["name"], str):
         raise InputError(f"selector.name should be a selector's name, not {table['name']!r}.")
     return table

@@ -12,6 +12,8 @@ from bgswitch.selection.migration import selector_from_format_1
 def from_format_1(kind: type[Scenario], table: dict[str, Any]) -> dict[str, Any]:
     """The settings that the file ran with. What is malformed is left for validation to name."""
     table = kind.from_format_1(table) | {"format": FORMAT}
+    if isinstance(table.setdefault("selector", {}), dict):
+        table["selector"] = {"name": "basal-ganglia"} | table["selector"]
     with suppress(AttributeError, KeyError, TypeError):
         table |= _todays_selector(table["selector"], table.get("changes", []))
     changes = table.get("changes")

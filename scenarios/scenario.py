@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-DEFAULT_SELECTOR = "basal-ganglia"
 MAX_CHANGES = 100_000
 Block = dict[str, Array]
 """A stretch of trace: each value is (rows, batch, …), and `time` is each row's end."""
@@ -97,14 +96,15 @@ class Scenario(Parameters):
     """The dashboard that draws it, as "module:Class"."""
     headlines: ClassVar[tuple[str, ...]] = ()
     """The measures to print and to plot. With none, all are."""
+    default_selector: ClassVar[str] = "basal-ganglia"
+    """For a scenario that names none."""
 
     format: int = Field(FORMAT, ge=1, le=FORMAT, description="the file format's version")
     task: str = option("foraging", "foraging, or a reaction-time task")
     title: Annotated[str, Field(max_length=200)] = option("", "shown on the video and the figure")
     seed: int = Field(0, ge=0, le=MAX_SEED, description="the seed of everything random")
     selector: InstanceOf[Selector] = Field(
-        default_factory=lambda: make_selector(DEFAULT_SELECTOR),
-        description="a table with the selector's `name` and any of its parameters",
+        description="a table with the selector's `name` and any of its parameters"
     )
     changes: Annotated[tuple[Change, ...], Field(max_length=MAX_CHANGES)] = option(
         (), "what was done by hand, in order of time"
@@ -167,6 +167,13 @@ class Scenario(Parameters):
         for change in self.changes:
             values |= change.selector if change.at < time else {}
         return self.selector.but(**values) if values else self.selector
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_a_selector(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "selector" not in given:
+            return given | {"selector": make_selector(cls.default_selector)}
+        return given
 
     @field_serializer("selector")
     def _selector_as_table(self, selector: Selector) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from bgswitch.scenarios.foreign.agent import ForeignAgent
 from bgswitch.scenarios.foreign.scenario import ForeignScenario
 from bgswitch.scenarios.foreign.world import ForeignWorld
 from bgswitch.scenarios.result import Result
-from bgswitch.scenarios.scenario import DEFAULT_SELECTOR
 from bgswitch.scenarios.session import Session
 from bgswitch.selection import Selector, find_selector, start
 
@@ -20,7 +19,7 @@ from bgswitch.selection import Selector, find_selector, start
 def run_in(
     env: gymnasium.Env[Any, Any],
     behaviours: Iterable[Behaviour],
-    selector: str | Selector = DEFAULT_SELECTOR,
+    selector: str | Selector = ForeignScenario.default_selector,
     dt: float | None = None,
     seed: int | None = None,
     idle: Any = None,

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bgswitch.common.errors import InputError
 from bgswitch.scenarios import load_scenario, scenario_names
 from bgswitch.scenarios.files import build_scenario, scenario_path, to_toml
+from bgswitch.scenarios.foraging import ForagingScenario
 
 CHARGER = "[[resources]]\nname = 'charger'\nbehaviour = 'plug'\nat = [[0, 1.8]]\n"
 BAD = {
@@ -92,6 +93,16 @@ def test_a_files_parameters_apply_to_its_own_selector_only():
     assert build_scenario(table, selector="hysteresis").selector.gain == 1
     assert build_scenario(table, ["selector=lca", "selector.leak=.5"]).selector.leak == 0.5
     assert load_scenario("two-foods", selector="diffusion").selector.learning_rate > 0
+
+
+def test_each_kind_of_scenario_has_its_default_selector_but_format_1_keeps_its_own(monkeypatch):
+    monkeypatch.setattr(ForagingScenario, "default_selector", "lca")
+    assert ForagingScenario.parse({}).selector.name == "lca"
+    for table in {}, {"selector": {"gain": 1.5}}:
+        assert build_scenario(table).selector.name == "lca"
+        assert build_scenario(table | {"task": "simon"}).selector.name == "basal-ganglia"
+        old = table | {"format": 1, "body": "kinematic"}
+        assert build_scenario(old).selector.name == "basal-ganglia"
 
 
 def test_setting_format_1_brings_back_its_defaults():

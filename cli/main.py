@@ -16,9 +16,11 @@ from bgswitch.common.errors import InputError
 from bgswitch.common.output import figures_also_as
 from bgswitch.common.registry import using_plugins
 
+NO_FIGURES = ("play", "replay", "simulate")
+
 
 def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command, with the option --plugin, and with --figures if it writes a folder."""
+    """The command, with the option --plugin, and with --figures if it saves figures."""
 
     @wraps(command)
     def extended(
@@ -29,7 +31,8 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
     own = signature(command)
     shared = {"plugin": options.Plugins}
-    shared |= {"figures": options.Figures} if "out" in own.parameters else {}
+    draws = "out" in own.parameters and command.__module__.rpartition(".")[2] not in NO_FIGURES
+    shared |= {"figures": options.Figures} if draws else {}
     extra = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
         for name, kind in shared.items()

@@ -6,6 +6,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 SELECTOR_HELP = "A selector's name, FILE.py:CLASS for a plug-in, or a fit's fit.json."
+SET_HELP = "Change a key. Repeatable."
+
+
+def _of_one_robot(settings: list[str] | None) -> list[str] | None:
+    if settings:
+        from bgswitch.scenarios.files import parse_settings, require_no_cohort
+
+        require_no_cohort(parse_settings(settings))
+    return settings
+
 
 ScenarioName = Annotated[
     str, Argument(metavar="SCENARIO", help="A built-in scenario's name, or a TOML file.")
@@ -15,8 +25,9 @@ SelectorNames = Annotated[
     list[str] | None, Option("--selector", metavar="NAME", help=SELECTOR_HELP + " Repeatable.")
 ]
 Settings = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key. Repeatable.")
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help=SET_HELP, callback=_of_one_robot)
 ]
+CohortSettings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=SET_HELP)]
 Seed = Annotated[int | None, Option(metavar="N", help="The seed of everything random.")]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="An empty or new folder. Default: one under runs/.")

@@ -4,7 +4,6 @@ A part is a selector, a task, a behaviour and so on. It has a `name`, and it is 
 instance of its kind's base class.
 """
 
-import runpy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -13,15 +12,15 @@ from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 from bgswitch.common.errors import InputError, PluginError, suggestion, unknown
+from bgswitch.common.user_files import PLUGIN_FILES, PLUGIN_MODULE, run_file
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
-# No worker can import a module of this name, so what a file defines travels to workers by value.
-PLUGIN_MODULE = "bgswitch_plugin"
 KINDS: dict[str, "Registry[Any]"] = {}
 """The registry of each kind that has been imported."""
 _registered: list[Any] = []
+_parts_by_file: dict[Path, list[Any]] = {}
 
 
 class Registry(Generic[Part]):
@@ -52,6 +51,12 @@ class Registry(Generic[Part]):
     def registered(self) -> dict[str, Part]:
         """The parts from `register` and from plug-in files, in the order in which they came."""
         return {part.name: self._own(part) for part in _registered if self._is_part(part)}
+
+    def names_by_file(self) -> dict[Path, list[str]]:
+        """For each plug-in that has parts of this kind."""
+        files = _parts_by_file.items()
+        names = {path: [x.name for x in parts if self._is_part(x)] for path, parts in files}
+        return {path: own for path, own in names.items() if own}
 
     def __contains__(self, name: object) -> bool:
         return name in self.built_in or name in self.names()
@@ -123,16 +128,19 @@ def load_plugin(path: Path | str) -> None:
 
     Classes that the file only imports, and names that start with an underscore, are left out.
     """
+    first = len(_registered)
     for key, value in _run(Path(path)).items():
         for item in value if isinstance(value, list | tuple) else [value]:
             if not key.startswith("_") and _may_be_a_part(item):
                 register(item)
+    _parts_by_file[Path(path)] = _registered[first:]
 
 
 @contextmanager
 def using_plugins(paths: Iterable[Path | str] = (), parts: Iterable[Any] = ()) -> Iterator[None]:
     """Register files and parts for the length of a block."""
     before = list(_registered)
+    tables: list[tuple[Any, Any]] = [(x, dict(x)) for x in (_parts_by_file, PLUGIN_FILES)]
     try:
         _registered.extend(parts)
         for path in paths:
@@ -140,6 +148,9 @@ def using_plugins(paths: Iterable[Path | str] = (), parts: Iterable[Any] = ()) -
         yield
     finally:
         _registered[:] = before
+        for table, content in tables:
+            table.clear()
+            table.update(content)
 
 
 def carrying_plugins(work: Callable[..., Result]) -> Callable[..., Result]:
@@ -177,7 +188,7 @@ def _run(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     with _loading(str(path)):
-        return runpy.run_path(str(path), run_name=PLUGIN_MODULE)
+        return run_file(path)
 
 
 @contextmanager

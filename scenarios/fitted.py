@@ -1,62 +1,72 @@
-"""What a fit says of a scenario, beside its selector: the front end, the delays and the task."""
+"""What a fit brings beside its selector: the front end, the delays, the task and the people."""
 
-from collections.abc import Mapping
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from bgswitch.common.errors import InputError
-from bgswitch.common.output import read_json
+from bgswitch.common.saved_fit import SavedFit
+from bgswitch.selection.registry import selector_from_table, selector_table
 
+Table = dict[str, Any]
 DELAY_KEYS = ("non_decision", "non_decision_sd", "lapse", "lapse_time", "miss")
 LAPSE_SCALE = {"flanker": 0.15, "stroop": 0.35}
 """Usual decision times (s). A lapse of format 1 lasted a multiple of the decision's own time."""
 
 
-def fitted_people(selector: str) -> list[str]:
-    """`fit.json:NAME` for each participant of a fit, unless `selector` names one, or no fit."""
-    path, name = _split(selector)
-    people = read_json(path).get("participants") if path and not name else None
-    if not isinstance(people, dict):
-        return []
-    return [
-        f"{path}:{x}" for x in people if isinstance(people[x], dict) and "level" not in people[x]
-    ]
+def fitted_keys(fit: SavedFit, task: str, front_end: str) -> Table:
+    """The keys that a fit sets, beside the selector, in a scenario with this task and front end.
 
-
-def fitted_settings(selector: str, table: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys that `--selector fit.json[:PARTICIPANT]` sets in the scenario `table`.
-
-    In another task than the fitted one, only the selector goes.
+    A selector is fitted in its front end's units, so in another task it still needs that one.
     """
-    path, name = _split(selector)
-    if path is None or table.get("task", "foraging") == "foraging":
+    if "front_end" not in fit.entry:
         return {}
+    try:
+        design, parts = _read(fit.entry, fit)
+        fitted_task, fitted_front_end = design.pop("name"), parts["agent"]["front_end"]
+        everyone = () if fit.participant else fit.participants.values()
+        people = [_read(each, fit)[1] for each in everyone if "level" not in each]
+        cohort = {"people": _columns(people, parts), "differences": {}} if people else {}
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{fit.path} is damaged: {type(error).__name__} {error}.") from None
+    if fitted_task != task and fitted_front_end != front_end:
+        raise InputError(
+            f"{fit.path} was fitted to {fitted_task} behind the front end {fitted_front_end!r}, "
+            f"and its values do not hold for {task} behind {front_end!r}. Use a fit to {task}, or "
+            f"keep the fitted front end with --set agent.front_end={fitted_front_end}."
+        )
+    person = {"agent": parts["agent"], "delays": parts["delays"], "people": {}}
+    return (design if fitted_task == task else {}) | person | cohort
+
+
+def _read(entry: Table, fit: SavedFit) -> tuple[Table, dict[str, Table]]:
+    """The task's table, and those of the person's parts."""
     from bgswitch.envs.trials import Delays
 
-    fit = read_json(path)
-    try:
-        entry = fit.get("participants", {}).get(name) if name else fit
-        if not entry or "front_end" not in entry:
-            return {}
-        entry = _from_format_1(entry, fit) if fit["format"] == 1 else entry
-        task, front_end = dict(entry["task"]), dict(entry["front_end"])
-        if task.pop("name") != table["task"]:
-            return {}
-        residual, sd, lapse, tail, miss = (float(entry[key]) for key in DELAY_KEYS)
-        agent = {"front_end": front_end.pop("name"), **front_end}
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path} is damaged: {type(error).__name__} {error}.") from None
-    delays = Delays.of(residual, sd, tail, tail_share=lapse, miss=miss)
-    return {**task, "agent": agent, "delays": dict(delays)}
+    entry = _from_format_1(entry, fit.content) if fit.is_format_1 else entry
+    front_end = dict(entry["front_end"])
+    residual, sd, lapse, tail, miss = (float(entry[key]) for key in DELAY_KEYS)
+    return dict(entry["task"]), {
+        "agent": {"front_end": front_end.pop("name"), **front_end},
+        "selector": selector_table(selector_from_table(entry["selector"], fit.is_format_1)),
+        "delays": dict(Delays.of(residual, sd, tail, tail_share=lapse, miss=miss)),
+    }
 
 
-def _split(selector: str) -> tuple[Path | None, str]:
-    stem, found, name = f"{selector}:".partition(".json:")
-    return Path(stem + ".json") if found and ".py:" not in stem else None, name.removesuffix(":")
+def _columns(people: list[dict[str, Table]], group: dict[str, Table]) -> dict[str, Table]:
+    """Everyone's values of each key in which someone differs from the group."""
+    return {
+        part: {
+            key: values
+            for key, usual in group[part].items()
+            if set(values := [person[part][key] for person in people]) != {usual}
+        }
+        for part in group
+    }
 
 
-def _from_format_1(entry: dict[str, Any], fit: dict[str, Any]) -> dict[str, Any]:
+def _from_format_1(entry: Table, fit: Table) -> Table:
     """The group had no delays of its own, so it takes its people's mean."""
     people = [entry] if "non_decision" in entry else fit["participants"].values()
     name = "flanker" if entry["front_end"]["name"].endswith("-network") else "stroop"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bgswitch.analysis.trial_measures import conflict_measures
 from bgswitch.envs.trials.flanker import FlankerDesign
+from bgswitch.scenarios.migration import filled
 from bgswitch.scenarios.trials import TrialScenario
 
 if TYPE_CHECKING:
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 
 class FlankerScenario(FlankerDesign, TrialScenario):
     name = FlankerDesign.name
+    default_front_end = "dmc"
+
+    @classmethod
+    def from_format_1(cls, table: dict[str, Any]) -> dict[str, Any]:
+        return filled(super().from_format_1(table), {"agent": {"front_end": "cm-network"}})
 
     def measure_trials(self, trials: pd.DataFrame) -> dict[str, float]:
         from bgswitch.analysis.sequence import sequence_means

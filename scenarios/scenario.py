@@ -1,6 +1,6 @@
 """What every scenario has, and what the loop asks of a task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic import Field, InstanceOf, field_serializer, field_validator, model_validator
@@ -9,6 +9,7 @@ from bgswitch.common.jit import Array
 from bgswitch.common.noise import MAX_SEED
 from bgswitch.common.output import FORMAT
 from bgswitch.common.parameters import Parameters, chosen, option
+from bgswitch.common.saved_fit import SavedFit
 from bgswitch.scenarios.trace import RunTrace
 from bgswitch.selection import Selector, Switch, make_selector
 from bgswitch.selection.registry import selector_table
@@ -119,6 +120,16 @@ class Scenario(Parameters):
     def stand_ins(cls, table: Mapping[str, Any]) -> list[Any]:
         """Parts in place of the plug-ins that a stored scenario names, so that its run opens."""
         return []
+
+    @classmethod
+    def with_fit(
+        cls, table: dict[str, Any], fit: SavedFit, settings: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """A file's keys, with what a fit brings beside its selector. `settings` come after."""
+        return table
+
+    def require_effect(self, keys: Iterable[str]) -> None:
+        """Refuse any of these keys, which the user has just set, that can change nothing."""
 
     def but(self, **changes: Any) -> Self:
         values = dict(self)

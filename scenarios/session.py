@@ -4,6 +4,7 @@ import math
 
 from bgswitch.common.noise import seed_or_fresh
 from bgswitch.common.progress import progress
+from bgswitch.scenarios.files import with_selector
 from bgswitch.scenarios.loop import Loop
 from bgswitch.scenarios.result import Result
 from bgswitch.scenarios.scenario import Agent, Change, Scenario, World
@@ -48,14 +49,22 @@ class Session:
 
 
 def run(
-    scenario: Scenario, seed: int | None = None, selector: Selector | None = None, label: str = ""
+    scenario: Scenario,
+    seed: int | None = None,
+    selector: str | Selector | None = None,
+    label: str = "",
 ) -> Result:
     """Run to the end. `seed` and `selector` replace the scenario's; `label` shows progress.
+
+    A name, or anything else that `--selector` takes, acts as that option does. An object is used
+    just as it is.
 
     If neither gives a seed, a fresh one is drawn, and kept as `result.scenario.seed`.
     """
     if seed is None and "seed" not in scenario.model_fields_set:
         seed = seed_or_fresh(None)
+    if isinstance(selector, str):
+        scenario, selector = with_selector(scenario, selector), None
     given = {"seed": seed, "selector": selector}
     session = Session(
         scenario.but(**{key: value for key, value in given.items() if value is not None})

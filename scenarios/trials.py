@@ -1,6 +1,6 @@
 """The scenario of any reaction-time task: the task's keys, a body and an agent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
@@ -13,13 +13,21 @@ from bgswitch.agent.trial_batch import Model
 from bgswitch.agent.trial_inputs import Channels
 from bgswitch.analysis.trial_measures import trial_measures
 from bgswitch.common.errors import InputError, PluginError
+from bgswitch.common.saved_fit import SavedFit
 from bgswitch.envs.trials import TASKS, TrialTask
 from bgswitch.envs.trials.body import Embodied
 from bgswitch.envs.trials.timeline import Timeline
 from bgswitch.envs.trials.world import TrialWorld
+from bgswitch.scenarios.fitted import fitted_keys
 from bgswitch.scenarios.migration import filled
 from bgswitch.scenarios.scenario import Block, Recording, Scenario
-from bgswitch.scenarios.trial_settings import AgentSettings, Differences, require_known
+from bgswitch.scenarios.trial_settings import (
+    AgentSettings,
+    Differences,
+    People,
+    require_known,
+    require_spread,
+)
 from bgswitch.selection import Selector
 
 if TYPE_CHECKING:
@@ -40,6 +48,33 @@ class TrialScenario(TrialTask, Embodied, Scenario):
         {},
         description="for `simulate`: how much people differ in a key, as the SD of its logarithm",
     )
+    people: People = Field(
+        {}, description="for `simulate`: each person's value of a key, as a fit gives them"
+    )
+
+    @classmethod
+    def with_fit(
+        cls, table: dict[str, Any], fit: SavedFit, settings: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        agent = table.get("agent", {})
+        if not isinstance(agent, dict):
+            return table  # for validation to name
+        front_end = settings.get("agent.front_end", agent.get("front_end", cls.default_front_end))
+        keys = fitted_keys(fit, cls.name, front_end)
+        if keys and "perception" in agent:
+            keys["agent"]["perception"] = agent["perception"]
+        return table | keys
+
+    def require_effect(self, keys: Iterable[str]) -> None:
+        for part, spreads in self.differences.items():
+            for name in (name for name, spread in spreads.items() if spread):
+                if {"differences", f"differences.{part}", f"differences.{part}.{name}"} & {*keys}:
+                    require_spread(part, name, self.model, self.people)
+
+    def but(self, **changes: Any) -> Self:
+        """A part that is replaced is then the same for all of `people`."""
+        people = {part: own for part, own in self.people.items() if part not in changes}
+        return super().but(**{"people": people} | changes)
 
     @model_validator(mode="before")
     @classmethod

@@ -5,6 +5,7 @@ from typer import Argument
 from bgswitch.cli.parts import registries
 from bgswitch.common.errors import InputError, unknown
 from bgswitch.common.registry import Registry, load_plugin
+from bgswitch.common.saved_fit import find_fit
 
 HELP = "A part's name, FILE.py for all its parts, FILE.py:CLASS for a selector, or a fit.json."
 
@@ -13,7 +14,7 @@ def command(part: Annotated[str | None, Argument(help=HELP)] = None) -> None:
     """Run the conformance checks on a part, or on all the parts of --plugin."""
     if part is None or part.endswith(".py"):
         found = _of_plugins(part)
-    elif ".py:" in part or ".json" in part:
+    elif ".py:" in part or find_fit(part):
         from bgswitch.selection import find_selector
 
         found = [(registries()[0], find_selector(part))]

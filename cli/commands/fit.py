@@ -38,7 +38,7 @@ def command(
     scheduler: Scheduler = None,
     out: Out = None,
 ) -> None:
-    """Fit models to choices and reaction times. If it is stopped, the same command goes on."""
+    """Fit models to choices and reaction times. If it is stopped, run it again to resume."""
     from bgswitch.studies.fit.call import make_request
     from bgswitch.studies.journal import open_journal
     from bgswitch.studies.workers import Workers

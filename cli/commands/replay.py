@@ -5,13 +5,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bgswitch.cli import options
+from bgswitch.common.errors import InputError
+
+HEIGHT = 720
 
 
 def command(
     run: Annotated[Path, Argument(metavar="DIR", help="A run folder.")],
     video: Annotated[bool, Option("--video", help="Render video.mp4, with no window.")] = False,
     speed: options.Speed = 1.0,
-    height: options.Height = 720,
+    height: options.Height = HEIGHT,
     camera: Annotated[
         str | None, Option(metavar="NAME", help="In foraging: fixed, follow or above.")
     ] = None,
@@ -22,6 +25,10 @@ def command(
     from bgswitch.common.output import new_folder, writing
     from bgswitch.scenarios import open_run
 
+    if (video or out) and full_screen:
+        raise InputError("--full-screen is for the window, which --video and --out do not open.")
+    if not (video or out) and height != HEIGHT:
+        raise InputError("--height is the video's, so give --video too.")
     result = open_run(run)
     if camera:
         result = replace(result, scenario=result.scenario.but(camera=camera))

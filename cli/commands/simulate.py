@@ -13,20 +13,21 @@ def command(
     participants: Annotated[int, Option(metavar="N", help="How many people to simulate.")] = 20,
     selector: options.SelectorName = None,
     seed: options.Seed = None,
-    settings: options.Settings = None,
+    settings: options.CohortSettings = None,
     out: options.Out = None,
 ) -> None:
     """Simulate a cohort of people who differ, from a scenario or a fit, and write their trials."""
     from bgswitch.common.output import new_folder, writing
-    from bgswitch.scenarios.cohort import load_cohort, simulate_cohort, write_cohort
+    from bgswitch.scenarios import load_scenario
+    from bgswitch.scenarios.cohort import simulate_cohort, write_cohort
 
-    scenario, like = load_cohort(task, settings or (), selector, seed)
+    scenario = load_scenario(task, settings, selector, seed)
     folder = new_folder(out, f"simulate-{Path(task).stem}")
     with writing(folder) as staging:
-        trials, people = simulate_cohort(scenario, participants, scenario.seed, like, "Simulating")
+        trials, people = simulate_cohort(scenario, participants, scenario.seed, label="Simulating")
         write_cohort(staging, scenario, trials, people)
     print(
-        f"{participants:,} simulated people, {scenario.trials:,} trials each: "
+        f"{participants:,} simulated people, {len(trials) // participants:,} trials each: "
         f"{trials['correct'].mean():.1%} correct, mean time {1000 * trials['rt'].mean():.0f} ms."
     )
     print(f"Saved in {folder}")

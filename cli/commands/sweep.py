@@ -26,7 +26,7 @@ def command(
     scheduler: options.Scheduler = None,
     out: options.Out = None,
 ) -> None:
-    """Vary keys over a grid and seeds. If it is stopped, the same command goes on."""
+    """Vary keys over a grid and seeds. If it is stopped, run it again to resume."""
     from bgswitch.studies.journal import open_journal
     from bgswitch.studies.sweep import make_grid
     from bgswitch.studies.sweep.runner import run_grid, write_sweep

@@ -71,6 +71,12 @@ class Request:
             require_numpyro()
             if self.group or self.layout.by:
                 raise InputError("The mixture takes neither --group nor --by. Use --where.")
+        if not self.selectors and (self.front_end or self.colours is not None):
+            raise InputError("--front-end and --colours are for a --selector, and there is none.")
+        if MIXTURE not in self.models and self.draws != DRAWS:
+            raise InputError(f"--draws is for --model {MIXTURE} alone.")
+        if self.cost and asked == [MIXTURE]:
+            raise InputError("The mixture is sampled, so it takes no --cost.")
         if self.colours is not None:
             require_range("--colours", self.colours, 2, len(COLOURS))
         require_range("--draws", self.draws, 10, MAX_DRAWS)

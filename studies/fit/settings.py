@@ -54,9 +54,23 @@ def plan_for(
     if fixed.get("lapse") == 0:
         dropped.add("lapse_time")
     free = {name: span for name, span in model.free.items() if name not in dropped} | freed
+    _require_whole_lapse({*given, *freed}, free, fixed, cost)
     if not free.keys() - {"miss"}:
         raise InputError(f"--set leaves {model.name} nothing to fit.")
     return FitPlan(model, cost, free, fixed, varying, budget=budget)
+
+
+def _require_whole_lapse(
+    asked: set[str], free: Mapping[str, Range], fixed: Mapping[str, float], cost: str
+) -> None:
+    """A lapse has a share and a time, and either does nothing while the other is 0."""
+    at_work = {name for name in ("lapse", "lapse_time") if name in free or fixed.get(name)}
+    if len(at_work) == 1 and at_work <= asked:
+        [name], [other] = at_work, {"lapse", "lapse_time"} - at_work
+        why = "--set" if other in fixed else f"the cost {cost}"
+        raise InputError(
+            f"{name} does nothing while {why} holds {other} at 0. Leave it out, or set {other} too."
+        )
 
 
 def _varying(

@@ -11,13 +11,15 @@ from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.noise import MAX_SEED
 from bgswitch.scenarios import Scenario
 from bgswitch.scenarios.files import (
-    build_scenario,
     own_settings,
     parse_settings,
     parse_value,
+    requested_scenario,
+    require_no_cohort,
+    resolve_selector,
     table_of,
 )
-from bgswitch.selection import Selector, find_selector
+from bgswitch.selection import Selector
 
 MAX_POINTS, MAX_RUNS = 10_000, 1_000_000
 
@@ -53,20 +55,22 @@ def make_grid(
             )
         if len(set(map(repr, values))) != len(values) or not len(values):
             raise InputError(f"The values of {key} must differ, and there must be some: {values}.")
+    require_no_cohort([*axes, *fixed])
     count = math.prod(map(len, axes.values())) * max(len(selectors), 1)
     require_range("The number of points in the grid", count, 1, MAX_POINTS)
     require_range("--seeds", seeds, 1, MAX_RUNS // count)
 
     table = table_of(source)
-    found = [find_selector(each) for each in selectors]
+    found = [resolve_selector(each) for each in selectors]
+    among = [each.selector for each in found]
     labels = [each if isinstance(each, str) else each.name for each in selectors]
     named = len(found) > 1
     points, scenarios = [], []
-    for label, selector in zip_longest(labels or [""], found):
+    for label, wanted in zip_longest(labels or [""], found):
         for values in product(*axes.values()):
             changes = fixed | dict(zip(axes, values, strict=True))
-            own = own_settings(changes, selector, found) if selector else changes
-            scenarios.append(build_scenario(table, own, selector, first_seed))
+            own = own_settings(changes, wanted.selector, among) if wanted else changes
+            scenarios.append(requested_scenario(table, own, wanted, first_seed))
             points.append((label,) * named + values)
     first = scenarios[0].seed
     require_range("The last seed", first + seeds - 1, 0, MAX_SEED)

@@ -3,6 +3,7 @@ import json
 import pandas as pd
 import pytest
 
+from bgswitch.common.errors import InputError
 from bgswitch.scenarios import load_scenario, run
 from bgswitch.scenarios.cohort import simulate_cohort
 
@@ -39,12 +40,30 @@ def test_the_command_writes_trials_that_analyze_reads(cli, tmp_path):
     assert (tmp_path / "again" / "trials.csv").read_bytes() == (out / "trials.csv").read_bytes()
 
 
+def test_the_commands_seed_is_0(cli, tmp_path):
+    assert cli("simulate", "simon", "--participants", 1, "--out", tmp_path)[0] == 0
+    assert json.loads((tmp_path / "cohort.json").read_text())["seed"] == 0
+
+
+def test_changes_are_refused_from_python_too():
+    scenario = load_scenario("simon", {"changes": [{"at": 1.0, "selector": {"dopamine": 0.0}}]})
+    with pytest.raises(InputError, match="no `changes`"):
+        simulate_cohort(scenario, 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["foraging"], "reaction-time task"),
         (["simon", "--participants", 0], "participants must be"),
         (["simon", "--participants", 100_000], "20,000,000"),
+        (["simon", "--set", "agent.perception=camera"], "no camera"),
+        (["simon", "--set", "participant=2"], "numbered from 1"),
+        (["simon", "--set", "differences.selector.leak=0.1"], "no number of basal-ganglia"),
+        (["simon", "--set", "differences.delays.miss=0.1"], "which is 0"),
+        (["simon", "--set", "people.delays={sd=[0.1], tail=[0.1, 0.2]}"], "for each person"),
+        (["simon", "--set", "people.delays.sd=[0.1, -1]"], "people.delays.sd should be greater"),
+        (["simon", "--set", "people.agent.drif=[0.1]"], "Did you mean 'people.agent.drift'"),
     ],
 )
 def test_a_bad_request_is_one_message_and_no_folder(cli, tmp_path, arguments, message):

@@ -131,3 +131,4 @@ def test_a_file_of_format_1_runs_as_it_did():
     assert list(trials["task"]) == ["colour"] * 4 + ["word"] * 4
     assert list(1000 * trials["rt"]) == pytest.approx([219, 272, 364, 272, 176, 174, 174, 173])
     assert build_scenario({"format": 1, "task": "flanker"}).agent.front_end == "cm-network"
+    assert build_scenario({"task": "flanker"}).agent.front_end == "dmc"

@@ -56,15 +56,24 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
     if DISABLED:
         return np.errstate(all="ignore")(function)  # compiled code wraps round in silence
     compiled = njit(no_cfunc_wrapper=True, **options)(function)
+    plain_compile = compiled.compile
 
-    def compile_first(signature: Any) -> Any:
-        # Only now is all known that the kernel names, since some may be defined below it.
-        if vars(compiled).pop("compile", None) and _name_by_content(function, options):
+    @cache
+    def start_caching() -> None:
+        if _name_by_content(function, options):
             with suppress(RuntimeError):  # it has no file, or no folder can be written
                 compiled.enable_caching()
-        return compiled.compile(signature)
 
-    compiled.compile = compile_first
+    def compile_cached(signature: Any) -> Any:
+        # Only now is all known that the kernel names, since some may be defined below it.
+        start_caching()
+        try:
+            return plain_compile(signature)
+        except OSError:  # a full disk, or another user's files: a cache only saves time
+            compiled._cache.disable()
+            return plain_compile(signature)
+
+    compiled.compile = compile_cached
     return compiled
 
 
@@ -83,7 +92,7 @@ def callback(function: Callable[..., Any], signature: Any) -> Any:
     """`function` as a C function. A kernel that calls it by its address is compiled only once."""
     options = _options(function)
     if _name_by_content(function, options):
-        with suppress(RuntimeError):
+        with suppress(RuntimeError, OSError):
             return numba.cfunc(signature, cache=True, **options)(function)
     return numba.cfunc(signature, **options)(function)
 

@@ -5,15 +5,11 @@ or an `InputError` is stored as its class's name and its fields, and is rebuilt 
 program has that class already.
 """
 
-import hashlib
 import json
 import sys
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from importlib.metadata import version
-from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -24,29 +20,18 @@ from bgswitch.common.parameters import Parameters
 
 
 def dumps(value: Any) -> str:
-    return json.dumps(_encode(value, _name, _refuse))
+    return json.dumps(encode(value, class_name, _refuse))
 
 
 def loads(text: str | bytes) -> Any:
     return json.loads(text, object_hook=_decode)
 
 
-def fingerprint(*parts: Any) -> str:
-    """Differs if `parts`, the code of any plug-in among them, or bgswitch's version differ."""
-    seen: dict[Any, str] = {}
+def encode(value: Any, name: Callable[[type], str], other: Callable[[Any], Any]) -> Any:
+    """For JSON. `name` gives the text for a class, and `other` stands for what is unknown here."""
 
-    def identity(thing: Any) -> str:
-        if thing not in seen:
-            seen[thing] = hashlib.sha256(b"".join(_definition(thing))).hexdigest()
-        return seen[thing]
-
-    whole = _encode(parts, identity, lambda each: identity(each) if callable(each) else repr(each))
-    return hashlib.sha256(json.dumps([version("bgswitch"), whole]).encode()).hexdigest()
-
-
-def _encode(value: Any, name: Callable[[type], str], other: Callable[[Any], Any]) -> Any:
     def each(items: Any) -> list[Any]:
-        return [_encode(item, name, other) for item in items]
+        return [encode(item, name, other) for item in items]
 
     kind = type(value)
     if isinstance(value, np.generic):
@@ -94,7 +79,7 @@ def _decode(tagged: dict[str, Any]) -> Any:
 
 def _rebuild(name: str, values: dict[str, Any]) -> Any:
     for kind in reversed([*_family(Parameters), *_family(InputError)]):
-        if _name(kind) == name:
+        if class_name(kind) == name:
             return kind.parse(values) if issubclass(kind, Parameters) else kind(values["message"])
     module, _, attribute = name.partition(":")
     ours = module.startswith("bgswitch.") and module in sys.modules
@@ -117,26 +102,9 @@ def _family(kind: Any) -> list[Any]:
     return [kind, *(each for child in kind.__subclasses__() for each in _family(child))]
 
 
-def _name(kind: type) -> str:
+def class_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
 
 
 def _refuse(value: Any) -> Any:
     raise TypeError(f"A job's result cannot hold a {type(value).__name__}.")
-
-
-def _definition(thing: Any) -> Iterator[bytes]:
-    """A class or function of ours by its name, and a user's by what it is made of."""
-    yield getattr(thing, "__qualname__", type(thing).__qualname__).encode()
-    if isinstance(code := getattr(thing, "__code__", thing), CodeType):
-        file = Path(code.co_filename)
-        constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
-        yield file.read_bytes() if file.is_file() else code.co_code + repr(constants).encode()
-    for base in getattr(thing, "__mro__", ()):
-        if base in Parameters.__mro__ or base.__module__.startswith("bgswitch."):
-            continue
-        for key, member in vars(base).items():
-            if isinstance(member, FunctionType):
-                yield from _definition(member)
-            elif isinstance(member, tuple | float | int | str) and not key.startswith("_"):
-                yield repr(member).encode()

@@ -12,7 +12,7 @@ from bgswitch.scenarios.files import parse_settings
 from bgswitch.selection import Selector, find_selector, selector_names
 from bgswitch.studies.fit.request import Request
 from bgswitch.studies.fit.results import Fit
-from bgswitch.studies.workers import Runner, Workers
+from bgswitch.studies.workers import Runner, as_workers
 
 
 def fit(
@@ -22,18 +22,20 @@ def fit(
     models: str | Sequence[str] = (),
     settings: Mapping[str, Any] | Sequence[str] = (),
     seed: int | None = None,
-    workers: Runner | None = None,
+    workers: Runner | int | None = None,
     **options: Any,
 ) -> Fit:
     """Fit selectors, or the paper's models, to a DataFrame or to files.
 
     `options` are those of `bgswitch fit`: `front_end`, `by`, `vary`, `group`, `cost`, `quick`, and
     any field of `Layout`. In `settings` a number fixes a parameter, and a pair is its range.
+    `workers` is a number of processes, or `Workers`.
     Without a seed a fresh one is drawn, and kept as the result's `seed`.
     """
+    runner = as_workers(1 if workers is None else workers)
     request = make_request(selectors, models, settings, seed_or_fresh(seed), **options)
     read = read_trials(data, request.layout)
-    return request.run(read, request.comparisons(read.trials), workers or Workers(1))
+    return request.run(read, request.comparisons(read.trials), runner)
 
 
 def make_request(

@@ -1,5 +1,6 @@
 """Running a sweep, from wherever it had stopped."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bgswitch.common.errors import InputError
 from bgswitch.common.output import write_json
 from bgswitch.common.tables import write_csv
 from bgswitch.scenarios import Scenario
@@ -17,7 +19,10 @@ from bgswitch.studies.workers import Runner, Workers
 
 
 def sweep(
-    grid: Grid, folder: Path | str, workers: Workers | None = None, measures: Sequence[str] = ()
+    grid: Grid,
+    folder: Path | str,
+    workers: Workers | int | None = None,
+    measures: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Run what `folder` lacks, and return the table: the keys, `seed`, `error`, the measures.
 
@@ -63,7 +68,11 @@ def write_sweep(
         (staging / "scenario.toml").write_text(to_toml(first), encoding="utf-8")
         write_csv(table, staging / "results.csv")
         write_json(staging / "sweep.json", about | {"failed": (table.error != "").sum()})
-    drawn = main_measures(table, grid.keys, first.headlines, measures)
+    try:
+        drawn = main_measures(table, grid.keys, first.headlines, measures)
+    except InputError as error:
+        option = f"--out {shlex.quote(str(journal.folder))}"
+        raise InputError(f"{error} The runs are saved: with {option} they are reused.") from None
     with journal.writing(replace=["figure"]) as staging:
         save(sweep_figure(table, grid.keys, drawn), staging / "figure.png")
     return drawn

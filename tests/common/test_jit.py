@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from bgswitch.common.jit import kernel
 
@@ -32,6 +33,20 @@ def test_a_cached_kernel_is_compiled_anew_when_another_file_changes(tmp_path):
         return subprocess.check_output([sys.executable, "-B", "-c", CALL], cwd=tmp_path, text=True)
 
     assert [called(1), called(1), called(2)] == ["1 0\n", "1 1\n", "2 0\n"]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path):
+    pytest.importorskip("resource")
+    (tmp_path / "mine.py").write_text("def double(x):\n    return 2 * x\n")
+    code = """
+import resource, mine
+from bgswitch.common.jit import callback, kernel
+resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))  # as on a full disk
+double = kernel(mine.double)
+print(double(1), double(1.5), callback(mine.double, "int64(int64)").ctypes(2))
+"""
+    printed = subprocess.check_output([sys.executable, "-B", "-c", code], cwd=tmp_path, text=True)
+    assert printed == "2 3.0 4\n"
 
 
 def test_a_users_kernel_may_make_arrays():

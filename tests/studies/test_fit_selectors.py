@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from bgswitch.analysis.reading import Layout, read_trials
 from bgswitch.scenarios import load_scenario, run
-from bgswitch.scenarios.fitted import fitted_people
 from bgswitch.selection import find_selector, simulate
 from bgswitch.studies.fit import comparison, costs, fit, presentation, request, results
 from bgswitch.studies.fit.estimation import Budget
@@ -96,7 +95,7 @@ def test_a_stopped_fit_goes_on(cli, lab, tmp_path, monkeypatch):
     monkeypatch.setattr(comparison, "estimate", stopping)
     command = "fit", lab, "--selector", "diffusion", "--quick", "--jobs", 1, "--out", tmp_path / "o"
     assert cli(*command)[0] != 0 and not (tmp_path / "o" / "fit.json").exists()
-    assert cli(*command)[0] == 0 and len(done) == 5 + 1
+    assert cli(*command)[0] == 0 and len(done) == 5 + 1 + 1  # one was stopped, and one checked
     assert "different work" in cli(*command, "--seed", 1)[2]
 
 
@@ -109,7 +108,7 @@ def test_the_robot_sits_the_task_as_the_fitted_person(cli, tmp_path):
     )
     found.save(tmp_path)
     assert (tmp_path / "selectors.png").is_file()
-    assert fitted_people(f"{tmp_path}/fit.json") == [f"{tmp_path}/fit.json:1"]
+    assert not load_scenario("flanker", selector=f"{tmp_path}/fit.json").people  # no level counts
     predicted = (
         found.tables["selector_predictions"]
         .query("model == 'diffusion'")
@@ -137,7 +136,7 @@ def test_a_group_fit_writes_trials_that_can_be_read(cli, lab, tmp_path, monkeypa
 def test_groups_of_people_are_compared_by_their_estimates(lab):
     trials = mixed_group(2, 2).assign(task="flanker")
     trials["rt"] += 0.3 * (trials["model"] == "eb-linear")
-    groups = fit(trials, "later", by="model", quick=True, seed=0).tables["groups"]
+    groups = fit(trials, "later", by="model", quick=True, seed=0, workers=1).tables["groups"]
     slower = groups.set_index("parameter").loc["non_decision"]
     assert slower["level"] == "model=eb-linear − model=cm-linear" and slower["difference"] > 0.1
 
@@ -186,6 +185,12 @@ def test_the_stored_fit_still_opens():
         (["--model", "lca", "--vary", "threshold"], "--by COL"),
         (["--model", "lca", "--by", "block", "--vary", "after_choice"], "not a number"),
         (["--model", "lca", "--group", "--cost", "likelihood"], "dmcfun, lee or means"),
+        (["--model", "lca", "--group", "--set", "lapse=0.1"], "dmcfun holds lapse_time at 0"),
+        (["--model", "lca", "--group", "--set", "lapse=0.01..0.5"], "lapse does nothing"),
+        (["--model", "lca", "--group", "--by", "block", "--vary", "lapse_time"], "holds lapse at"),
+        (["--model", "lca", "--set", "lapse=0", "--set", "lapse_time=0.2"], "--set holds lapse"),
+        (["--model", "cm-linear", "--front-end", "dmc"], "for a --selector"),
+        (["--model", "lca", "--draws", "50"], "--model mixture"),
         (["--model", "priority"], "needs channels"),
         (["--model", "cm-linear", "--where", "trial=1"], "30 correct trials"),
         (["--model", "cm-linear", "--where", "congruency=congruent"], "all four kinds"),

@@ -14,7 +14,8 @@ from bgswitch.common.errors import InputError
 from bgswitch.common.output import writing
 from bgswitch.selection import find_selector
 from bgswitch.studies.journal import open_journal
-from bgswitch.studies.stored import dumps, fingerprint, loads
+from bgswitch.studies.sources import options_key
+from bgswitch.studies.stored import dumps, loads
 from bgswitch.studies.workers import Workers, _unpacker
 
 ONE = Workers(jobs=1)
@@ -43,9 +44,9 @@ def test_stored_text_names_only_classes_of_results(name):
     assert "this" not in sys.modules
 
 
-def test_a_fingerprint_follows_the_content():
+def test_the_key_of_the_options_follows_the_content():
     def of(rt, noise):
-        return fingerprint(pd.DataFrame({"rt": [rt]}), find_selector("lca").but(noise=noise))
+        return options_key([pd.DataFrame({"rt": [rt]}), find_selector("lca").but(noise=noise)])
 
     assert of(0.3, 0.1) == of(0.3, 0.1)
     assert len({of(0.3, 0.1), of(0.4, 0.1), of(0.3, 0.2)}) == 3
@@ -68,7 +69,7 @@ def test_only_unfinished_and_torn_jobs_are_run_again(tmp_path):
     with open_journal(tmp_path, "", 1, ONE) as journal:
         assert journal.map(work, range(5)) == [0, 2, 4, 6, 8]
         assert journal.map(str, range(2)) == ["0", "1"]
-    assert ran == [0, 1, 2, "stop", 2, 3, 4]
+    assert ran == [0, 1, 2, "stop", 1, 2, 3, 4]  # job 1 is the check
     with pytest.raises(InputError, match="different work"), open_journal(tmp_path, "", 2):
         pass
 

@@ -136,7 +136,7 @@ def test_a_sweep_goes_on_after_a_full_disk(command, cli, long_sweep, tmp_path):
         text=True,
     )
     assert (full.returncode, full.stderr.count("\n")) == (1, 1)
-    assert "goes on from where it stopped" in full.stderr
+    assert "again to resume" in full.stderr
     assert cli(*arguments, "--jobs", 1, "--out", tmp_path)[0] == 0
     assert (tmp_path / "results.csv").read_bytes() == expected
 

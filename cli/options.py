@@ -9,12 +9,12 @@ SELECTOR_HELP = "A selector's name, FILE.py:CLASS for a plug-in, or a fit's fit.
 SET_HELP = "Change a key. Repeatable."
 
 
-def _of_one_robot(settings: list[str] | None) -> list[str] | None:
+def _of_one_robot(settings: list[str] | None) -> list[str]:
     if settings:
         from bgswitch.scenarios.files import parse_settings, require_no_cohort
 
         require_no_cohort(parse_settings(settings))
-    return settings
+    return settings or []
 
 
 ScenarioName = Annotated[

@@ -106,7 +106,11 @@ def own_settings(
     settings: Mapping[str, Any], selector: Selector, among: Iterable[Selector]
 ) -> dict[str, Any]:
     """`settings`, less those of parameters that only the other selectors have."""
-    others = {name for other in among for name, _ in other} - dict(selector).keys()
+
+    def used(by: Selector) -> set[str]:
+        return {name for name, _ in by if by.graded_gates or name != "selected_at"}
+
+    others = {name for other in among for name in used(other)} - used(selector)
     foreign = {f"selector.{name}" for name in others}
     return {key: value for key, value in settings.items() if key not in foreign}
 

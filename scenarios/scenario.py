@@ -1,10 +1,11 @@
 """What every scenario has, and what the loop asks of a task."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic import Field, InstanceOf, field_serializer, field_validator, model_validator
 
+from bgswitch.common.errors import InputError
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import MAX_SEED
 from bgswitch.common.output import FORMAT
@@ -128,8 +129,13 @@ class Scenario(Parameters):
         """A file's keys, with what a fit brings beside its selector. `settings` come after."""
         return table
 
-    def require_effect(self, keys: Iterable[str]) -> None:
+    def require_effect(self, keys: Collection[str]) -> None:
         """Refuse any of these keys, which the user has just set, that can change nothing."""
+        if "selector.selected_at" in keys and not self.selector.graded_gates:
+            raise InputError(
+                f"selector.selected_at does nothing for {self.selector.name}, whose gates are "
+                "either shut or fully open."
+            )
 
     def but(self, **changes: Any) -> Self:
         values = dict(self)

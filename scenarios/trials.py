@@ -1,6 +1,6 @@
 """The scenario of any reaction-time task: the task's keys, a body and an agent."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
@@ -65,7 +65,15 @@ class TrialScenario(TrialTask, Embodied, Scenario):
             keys["agent"]["perception"] = agent["perception"]
         return table | keys
 
-    def require_effect(self, keys: Iterable[str]) -> None:
+    def require_effect(self, keys: Collection[str]) -> None:
+        super().require_effect(keys)
+        for key in "agent.stop_strength", "agent.stop_delay":
+            if key in keys and not self.has_stop_signal:
+                raise InputError(f"{key} does nothing in {self.task}, which has no stop signal.")
+        if "agent.hurry" in keys and not any(told.hurry for told in self.instructions.values()):
+            raise InputError(
+                f"agent.hurry does nothing in {self.task}, which never asks for speed."
+            )
         for part, spreads in self.differences.items():
             for name in (name for name, spread in spreads.items() if spread):
                 if {"differences", f"differences.{part}", f"differences.{part}.{name}"} & {*keys}:

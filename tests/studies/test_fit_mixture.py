@@ -37,8 +37,8 @@ def test_a_failed_fit_is_kept_and_marked(cli, lab, monkeypatch, checks):
     for name in "participants", "mixture", "mixture_samples":
         assert not pd.read_csv(lab[-1] / f"{name}.csv")["converged"].any()
     assert json.loads((lab[-1] / "fit.json").read_text())["mixture"]["converged"] is False
-    monkeypatch.setattr(mixture, "sample", lambda *_, **__: pytest.fail("sampled again"))
-    assert cli(*lab, "--jobs", 1)[0] == 1
+    status, _, err = cli(*lab, "--jobs", 1)
+    assert status == 1 and "Reusing 1 saved job" in err
 
 
 def test_without_numpyro_the_message_gives_the_command(cli, lab, monkeypatch):

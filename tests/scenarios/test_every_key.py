@@ -31,6 +31,7 @@ ELSEWHERE = {
     "task": "each is a case here",
     "selector": "each is a case here",
     "agent.front_end": "each is a case here",
+    "selector.allow_saturation": "it only lifts a refusal",
     "behaviours": "test_own_worlds.py",
     "resources.berries.name": "it is only shown",
     "resources.berries.behaviour": "it is only shown",
@@ -49,10 +50,14 @@ NEEDS = {
     "circuit:selector.value_weight": {"selector.learning_rule": "delta"},
     "selector.start_shape": {"selector.start_range": 0.5},
     "selector.learning_rule": LEARNS,
-    "selector.critic_rate": LEARNS,
-    "selector.weight_limit": LEARNS,
+    "selector.critic_rate": LEARNS | {"selector.learning_rule": "dopamine"},
+    "selector.weight_limit": LEARNS | {"selector.learning_rule": "dopamine"},
     "resources.berries.regrowth": {"resources.berries.capacity": 0.05},
     "resources.berries.fatal": {"resources.berries.rate": 1.0},
+    "resources.berries.away": {"resources.berries.away": 2.0, "resources.berries.stay": 2.0},
+    "resources.berries.stay": {"resources.berries.away": 2.0, "resources.berries.stay": 2.0},
+    "dropouts.*": {"dropouts.enabled": True},
+    "agent.caution": {"resources.berries.danger": 0.05},
     "robot.*": PHYSICS,
     "robot.axle": {"body": "kinematic"},
     "agent.search": {"sight": 0.5},
@@ -145,7 +150,7 @@ def other_values(case, key, model, now):
     if words := words_in(model.model_fields[name].annotation):
         return [[word] if isinstance(now, tuple) else word for word in words if word != now]
     if isinstance(now, tuple) and len(now) > 1:
-        return [now[:1]]
+        return [now[:1], now[::-1]]
     assert model.bounds(name), f"Give {key} a line in VALUES."
     low, high = model.bounds(name)
     tried = [now / 2, now * 2, now / 10, now * 10, 0] if now else [0.1, 0.5, 2, 20]
@@ -216,7 +221,7 @@ def assert_every_key_works(case, table, keys, outcome):
             accepted = True
         else:
             idle += [key] * accepted
-    assert not idle, f"These keys of {case} are accepted, and change nothing: {', '.join(idle)}"
+    assert not idle, f"These keys are accepted, and change nothing: {', '.join(idle)}"
 
 
 def test_foraging():

@@ -1,14 +1,16 @@
 """What every scenario has, and what the loop asks of a task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic import Field, InstanceOf, field_serializer, field_validator, model_validator
 
+from bgswitch.common.errors import InputError
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import MAX_SEED
 from bgswitch.common.output import FORMAT
 from bgswitch.common.parameters import Parameters, chosen, option
+from bgswitch.common.saved_fit import SavedFit
 from bgswitch.scenarios.trace import RunTrace
 from bgswitch.selection import Selector, Switch, make_selector
 from bgswitch.selection.registry import selector_table
@@ -119,6 +121,21 @@ class Scenario(Parameters):
     def stand_ins(cls, table: Mapping[str, Any]) -> list[Any]:
         """Parts in place of the plug-ins that a stored scenario names, so that its run opens."""
         return []
+
+    @classmethod
+    def with_fit(
+        cls, table: dict[str, Any], fit: SavedFit, settings: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """A file's keys, with what a fit brings beside its selector. `settings` come after."""
+        return table
+
+    def require_effect(self, keys: Collection[str]) -> None:
+        """Refuse any of these keys, which the user has just set, that can change nothing."""
+        if "selector.selected_at" in keys and not self.selector.graded_gates:
+            raise InputError(
+                f"selector.selected_at does nothing for {self.selector.name}, whose gates are "
+                "either shut or fully open."
+            )
 
     def but(self, **changes: Any) -> Self:
         values = dict(self)

@@ -25,7 +25,6 @@ UNUSED = {
 
 class FlankerScenario(FlankerDesign, TrialScenario):
     name = FlankerDesign.name
-    default_front_end = "dmc"
 
     @classmethod
     def from_format_1(cls, table: dict[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from bgswitch.envs.foraging.task import DT, TROUGH_RADIUS, ForagingTask
 from bgswitch.envs.foraging.world import ForagingWorld
 from bgswitch.scenarios.migration import filled
 from bgswitch.scenarios.scenario import Change, Recording, Scenario
-from bgswitch.selection import CompiledSelector, Selector
+from bgswitch.selection import Selector
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -85,9 +85,7 @@ class ForagingScenario(ForagingTask, Scenario):
 
     @property
     def lanes(self) -> int:
-        # A plug-in's lanes share one generator, so a batch would change its noise.
-        batched = self.body == "kinematic" and isinstance(self.selector, CompiledSelector)
-        return 128 if batched else 1
+        return 128 if self.body == "kinematic" else 1
 
     def make_world(self, seeds: Sequence[int]) -> ForagingWorld:
         return ForagingWorld(self, seeds)

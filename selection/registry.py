@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from bgswitch.common.errors import InputError, unknown
-from bgswitch.common.output import read_json
 from bgswitch.common.registry import Registry
+from bgswitch.common.saved_fit import find_fit
 from bgswitch.selection.migration import selector_from_format_1
 from bgswitch.selection.selector import Selector
 
@@ -53,10 +52,11 @@ def find_selector(wanted: str | Selector) -> Selector:
     """From a name, `FILE.py:CLASS`, `fit.json` or `fit.json:PARTICIPANT`. An object passes."""
     if not isinstance(wanted, str):
         return wanted
-    for suffix, load in ((".py", _from_code), (".json", _from_fit)):
-        stem, found, inside = f"{wanted}:".partition(f"{suffix}:")
-        if found:
-            return load(Path(stem + suffix), inside.removesuffix(":"))
+    if fit := find_fit(wanted):
+        return selector_from_table(fit.entry["selector"], fit.is_format_1)
+    stem, found, class_name = f"{wanted}:".partition(".py:")
+    if found:
+        return _from_code(Path(stem + ".py"), class_name.removesuffix(":"))
     return make_selector(wanted)
 
 
@@ -67,21 +67,6 @@ def selector_table(selector: Selector) -> dict[str, Any]:
 
 def _from_code(path: Path, class_name: str) -> Selector:
     return SELECTORS.from_file(path, class_name).parse({}, "selector.")
-
-
-def _from_fit(path: Path, participant: str) -> Selector:
-    fit: Any = read_json(path)
-    is_old = fit["format"] == 1
-    if participant:
-        participants = fit.get("participants")
-        if not isinstance(participants, dict) or participant not in participants:
-            known = participants if isinstance(participants, dict) else ()
-            raise unknown(f"participant, in {path},", participant, known)
-        fit = participants[participant]
-    table = fit.get("selector") if isinstance(fit, dict) else None
-    if not isinstance(table, dict) or not isinstance(table.get("name"), str):
-        raise InputError(f"{path} holds no selector. Make one with: bgswitch fit --selector NAME")
-    return selector_from_table(table, is_old)
 
 
 def selector_from_table(table: dict[str, Any], format_1: bool = False) -> Selector:

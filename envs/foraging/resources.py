@@ -12,6 +12,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from bgswitch.common import palette
+from bgswitch.common.errors import InputError
 from bgswitch.common.parameters import Parameters, chosen, option
 from bgswitch.envs.foraging.layout import CAUGHT, RANGES, RAYS, STATE
 
@@ -77,11 +78,9 @@ class Resource(Parameters):
     )
 
     @model_validator(mode="after")
-    def _every_key_counts(self) -> Self:
+    def _comes_back(self) -> Self:
         if (self.away is None) != (self.stay is None):
             raise ValueError("give both `away` and `stay`, or neither.")
-        if self.regrowth != REGROWTH and not self.capacity:
-            raise ValueError("`regrowth` does nothing without a `capacity` that can run out.")
         return self
 
 
@@ -183,6 +182,15 @@ class Inventory:
 
     def need_of(self, supply: Supply) -> Need:
         return next(need for need in self.needs if need.name == supply.need)
+
+
+def require_regrowth_counts(resources: Sequence[Resource]) -> None:
+    """For a new run. A stored one that has such a key must still open."""
+    for each in resources:
+        if each.regrowth != REGROWTH and not each.capacity:
+            raise InputError(
+                f"resources.{each.name}.regrowth does nothing without a `capacity` to run out."
+            )
 
 
 def inherited_keys(resources: Sequence[Resource]) -> list[set[str]]:

@@ -96,7 +96,7 @@ class Whims(Parameters):
 class Dropouts(Parameters):
     """Moments in which the robot loses sight of a resource. Each resource has its own."""
 
-    enabled: bool = option(False, "whether there are any")
+    enabled: bool = option(True, "whether there are any; without this table there are none")
     interval: float = chosen(
         0.7, 0.1, 10_000, "mean time between; each is within ±50% of this", "s"
     )
@@ -126,12 +126,16 @@ class ForagingTask(Parameters):
     effort: EffortCosts = EffortCosts()
     predator: Predator = Predator()
     whims: Whims = Whims()
-    dropouts: Dropouts = Dropouts()
+    dropouts: Dropouts | None = None
     robot: Robot = Robot()
 
     @property
     def steps(self) -> int:
         return round(self.duration / DT)
+
+    @property
+    def has_dropouts(self) -> bool:
+        return self.dropouts is not None and self.dropouts.enabled
 
     @property
     def is_dangerous(self) -> bool:

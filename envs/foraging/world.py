@@ -13,8 +13,8 @@ from bgswitch.common.records import record
 from bgswitch.envs.foraging import rules
 from bgswitch.envs.foraging.bodies import KinematicBodies, PyBulletBodies, pillars
 from bgswitch.envs.foraging.layout import ALIVE, HIDDEN, NEED, STATE, STREAMS, SUPPLY, TIMER
-from bgswitch.envs.foraging.resources import Inventory, Position
-from bgswitch.envs.foraging.task import CATCH, DT, REACH, ForagingTask
+from bgswitch.envs.foraging.resources import Inventory, Position, require_regrowth_counts
+from bgswitch.envs.foraging.task import CATCH, DT, REACH, Dropouts, ForagingTask
 
 BODIES: dict[str, type[PyBulletBodies | KinematicBodies]] = {
     "pybullet": PyBulletBodies,
@@ -34,6 +34,7 @@ class ForagingWorld:
     def __init__(
         self, task: ForagingTask, seeds: Sequence[int], most_steps: float = np.inf
     ) -> None:
+        require_regrowth_counts(task.resources)
         self.task, self.inventory, batch = task, task.inventory, len(seeds)
         self._steps = min(task.steps, most_steps)
         needs, supplies = self.inventory.needs, self.inventory.supplies
@@ -98,7 +99,7 @@ class ForagingWorld:
         columns = {"state": self.state, "levels": self._levels.view(record(single=names))[:, 0]}
         if any(each.capacity or each.away for each in supplies):
             columns["stock"] = self.stock
-        return columns | ({"dropout": self._dropout} if self.task.dropouts.enabled else {})
+        return columns | ({"dropout": self._dropout} if self.task.has_dropouts else {})
 
     @property
     def reward(self) -> Array:
@@ -147,11 +148,11 @@ def _as_record(task: ForagingTask, steps: float) -> Array:
     values = {"steps": steps, "half_time": task.steps / 2}
     values |= {"sight": task.sight, "sensor_noise": task.sensor_noise}
     values["threat_noise"] = task.threat_noise
-    values["troughs_change"] = task.dropouts.enabled or any(each.away for each in task.resources)
+    values["troughs_change"] = task.has_dropouts or any(each.away for each in task.resources)
     values["start_x"], values["start_y"] = task.arena.start
     values |= {"reach": REACH + task.robot.extra_radius, "catch": CATCH + task.robot.extra_radius}
     for table in "arena", "effort", "predator", "whims", "dropouts":
-        settings: Parameters = getattr(task, table)
+        settings: Parameters = getattr(task, table) or Dropouts(enabled=False)
         values |= {
             f"{table}_{key}": value for key, value in settings if not isinstance(value, tuple)
         }

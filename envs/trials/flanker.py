@@ -26,7 +26,6 @@ class FlankerDesign(ConflictTask):
 
     name = "flanker"
     responses = DIRECTIONS
-    default_front_end = "cm-network"
     block_length = 40
 
     fixation: float = published(0.8, 0.02, 10, "how long the cross is shown", "s")

@@ -23,6 +23,7 @@ class ForeignScenario(Scenario):
     """It records what `run_in` was given. The environment and the behaviours stay in Python."""
 
     view = "bgswitch.viewer.foreign_view:ForeignView"
+    default_selector = "basal-ganglia-contrast"
     headlines = ("return", "steps", "switches_per_min", "reversals_per_min", "flickers_per_min")
 
     environment: Annotated[str, Field(max_length=200)] = option("", "the environment's name")

@@ -12,7 +12,9 @@ class BasalGanglia2019(Circuit):
     channel_range = (1, 16)  # the least salience that it selects grows with their number
     salience_range = (0.36, 0.85)  # from 0.9, the weaker of two channels can win
 
-    gain: float = chosen(0.85, 0, 1000, "multiplies every salience, to keep it in the working range")
+    gain: float = chosen(
+        0.85, 0, 1000, "multiplies every salience, to keep it in the working range"
+    )
 
     nuclei = (
         Nucleus("d1", threshold=0.2, label="striatum D1"),

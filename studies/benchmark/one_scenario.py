@@ -19,7 +19,7 @@ from bgswitch.studies.benchmark.plan import FULL, QUICK, Plan, tunable
 from bgswitch.studies.benchmark.runner import tunings_of
 from bgswitch.studies.benchmark.scores import estimate, parameters_table
 from bgswitch.studies.benchmark.tuning import best_of
-from bgswitch.studies.workers import Runner, Workers
+from bgswitch.studies.workers import Runner, Workers, as_workers
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ def tune(
     quick: bool = False,
     settings: Mapping[str, Any] | Iterable[str] = (),
     seed: int = 0,
-    workers: Workers | None = None,
+    workers: Workers | int | None = None,
 ) -> Tuned:
     """Tune a selector, with the salience curve, for well-being in a foraging scenario.
 
     A key in `settings` keeps its value. Without `selector`, the scenario's own is tuned.
     """
     return tune_as_planned(
-        *plan_tuning(scenario, selector, quick, settings, seed), workers or Workers()
+        *plan_tuning(scenario, selector, quick, settings, seed), as_workers(workers)
     )
 
 

@@ -18,7 +18,7 @@ from bgswitch.studies.benchmark.handicaps import HANDICAPS, well_being_lost
 from bgswitch.studies.benchmark.plan import FULL, QUICK, Effort, Plan, make_plan
 from bgswitch.studies.benchmark.scores import all_parameters, scores_table
 from bgswitch.studies.benchmark.tuning import Tuning, tune_for_all
-from bgswitch.studies.workers import Runner, Workers
+from bgswitch.studies.workers import Runner, Workers, as_workers
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ def benchmark(
     quick: bool = False,
     settings: Mapping[str, Any] | Iterable[str] = (),
     seed: int = 0,
-    workers: Workers | None = None,
+    workers: Workers | int | None = None,
     effort: Effort | None = None,
     scenarios: Sequence[str | Path] = (),
 ) -> Benchmark:
     """Tune and score `selectors` (by default, all that are built in or installed)."""
     plan = make_plan(effort or (QUICK if quick else FULL), selectors, settings, seed, scenarios)
-    return carry_out(plan, workers or Workers())
+    return carry_out(plan, as_workers(workers))
 
 
 def carry_out(plan: Plan, runner: Runner) -> Benchmark:

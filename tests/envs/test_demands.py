@@ -33,7 +33,7 @@ def food(**keys):
 
 
 def test_troughs_drop_out_of_sight_each_on_its_own_and_still_feed():
-    keys = {"dropouts": {"enabled": True, "interval": 0.6, "length": 0.2}}
+    keys = {"dropouts": {"interval": 0.6, "length": 0.2}}
     seen, _ = stand(20, **keys)
     unseen = seen[..., [FOOD, FOOD + 3]] == 0
     assert unseen.mean() == pytest.approx(0.25, abs=0.015)
@@ -69,4 +69,4 @@ def test_danger_is_a_constant_hazard_while_feeding_and_none_otherwise():
 @pytest.mark.parametrize("keys", [{"away": 5}, {"stay": 5}, {"regrowth": 0.1}])
 def test_a_key_that_would_do_nothing_is_refused(keys):
     with pytest.raises(InputError, match=next(iter(keys))):
-        ForagingTask.parse({"resources": food(**keys)})
+        stand(0, 1, resources=food(**keys))

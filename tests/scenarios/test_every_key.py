@@ -98,6 +98,7 @@ VALUES = {
     "soas": [0.1],
     "jitter": 3.0,
     "modes": ["manual"],
+    "selector.weights": [0.1] * 49,
 }
 """Another value, where none follows from the key's type."""
 
@@ -120,8 +121,12 @@ def keys_of(model, prefix=""):
     for name, field in model.model_fields.items():
         if name == "resources":
             yield from keys_of(next(tables_in(field.annotation)), "resources.berries.")
-        elif field.annotation in list(tables_in(field.annotation)) and name != "selector":
-            yield from keys_of(field.annotation, f"{prefix}{name}.")
+        elif (
+            name != "selector"
+            and get_origin(field.annotation) is not tuple
+            and (table := next(tables_in(field.annotation), None))
+        ):
+            yield from keys_of(table, f"{prefix}{name}.")
         else:
             yield prefix + name, model
 

@@ -90,7 +90,7 @@ def test_time_to_select_one_channel_whatever_the_callers_step(dt):
 def test_floor(name, floor):
     assert make_selector(name).salience_range[0] == floor
     salience = held([floor - 0.015], [floor + 0.015], steps=1)
-    assert list(reaction_times(make_selector(name), salience, timeout=20).choice) == [-1, 0]
+    assert list(reaction_times(make_selector(name, gain=1), salience, timeout=20).choice) == [-1, 0]
 
 
 @pytest.mark.parametrize(

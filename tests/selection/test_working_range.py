@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from bgswitch.selection import (
     check_selector,
     make_selector,
     reaction_times,
+    selector_names,
     simulate,
     start,
 )
@@ -37,6 +40,15 @@ def test_a_salience_above_the_working_range_is_refused_unless_allowed(call, sele
 def test_in_saturation_the_weaker_channel_wins():
     selector = BasalGanglia(selected_at=0.5, allow_saturation=True)
     assert reaction_times(selector, [10, 1], seed=0)["choice"][0] == 1
+
+
+@pytest.mark.parametrize("channels", [2, 5])
+@pytest.mark.parametrize("name", [x for x in selector_names() if make_selector(x).stimulable])
+def test_with_defaults_no_circuit_opens_the_weaker_gate_wider(name, channels):
+    pairs = np.array(list(combinations(np.linspace(1, 0, 21), 2)))
+    bids = np.pad(pairs, ((0, 0), (0, channels - 2)))
+    gate = start(make_selector(name), channels, len(bids), seed=0).advance(bids, 2000)
+    assert (gate[:, 1] < gate[:, 0] + 0.02).all()
 
 
 def test_noise_may_pass_the_range():

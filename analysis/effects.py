@@ -1,6 +1,7 @@
 """What a task shows, for each participant and for the group. Times are seconds."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -18,6 +19,7 @@ from bgswitch.analysis.intervals import (
 )
 from bgswitch.analysis.reading.cells import CONGRUENCIES
 from bgswitch.analysis.sequence import sequence_contrasts, with_sequences
+from bgswitch.analysis.stopping import why_no_ssrt, withholding
 from bgswitch.analysis.trial_measures import trial_measures
 
 QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -29,6 +31,7 @@ DIFFERENCES = {
     "facilitation": {"neutral": 1, "congruent": -1},
 }
 SHARES = r"(?!reward).*_(rate|accuracy|share)|(accuracy|better|choose|avoid).*|training_.."
+DETAILS = r"[ci][CI]|trials|omission_rate|mu|sigma|tau|(quantile|delta|bin)_.*"
 Measures = Iterator[tuple[str, str, pd.DataFrame]]  # measure, level, a row for each participant
 
 
@@ -40,6 +43,8 @@ class Effects:
     group: pd.DataFrame
     differences: pd.DataFrame
     """Each later level of a `by` column less its first, with all else alike."""
+    left_out: pd.DataFrame
+    """Each `participant` who has no value in a main measure of the group, and `why`."""
 
 
 def in_usual_unit(measure: str) -> tuple[str, int, str]:
@@ -47,6 +52,8 @@ def in_usual_unit(measure: str) -> tuple[str, int, str]:
     words = measure.removesuffix("_s").replace("_", " ")
     if measure == "reward_rate":
         return "reward for 100 trials", 100, ""
+    if measure == "d_prime":
+        return words, 1, ""
     return (words, 100, "%") if re.fullmatch(SHARES, measure) else (words, 1000, "ms")
 
 
@@ -80,26 +87,42 @@ def pooled(trials: pd.DataFrame) -> dict[str, dict[str, float]]:
 
 def effects(trials: pd.DataFrame, by: Sequence[str] = ()) -> Effects:
     """`trials` is what `read_trials` gives. Each condition is analysed on its own."""
-    each, group = [], []
+    each, group, left_out = [], [], []
     labelled = with_sequences(trials.astype({"participant": "category", "congruency": "category"}))
     kinds = [_means, _sequences, _rates, _distributions, _conditional_accuracy]
     kinds = kinds * has_conflict(trials)
-    kinds += [_of_the_task] * ("transition" in trials or not kinds)
+    kinds += [_of_the_task] * bool({"transition", "ssd", "nogo"} & set(trials) or not kinds)
     parts = conditions(labelled, by)
     for condition, part in parts.items():
+        go, lacking = part[~withholding(part)], defaultdict(list)
+        everyone = set(part["participant"].unique())
         for kind in kinds:
-            for measure, level, table in kind(part):
+            shown = part if kind is _of_the_task else go
+            for measure, level, table in kind(shown) if len(shown) else ():
                 table = table.dropna(subset="mean")
+                if len(table) and not re.fullmatch(f"{DETAILS}|ssrt_s", measure):
+                    for name in sorted(everyone - set(table.index)):
+                        lacking[name].append(f"{in_usual_unit(measure)[0]} {level}".strip())
                 if len(table):
                     names = {"condition": condition, "measure": measure, "level": level}
                     each.append(table.rename_axis("participant").reset_index().assign(**names))
                     group.append({**names, **over_participants(table)})
+        whys = [(x, f"no {', '.join(lacking[x])}: too few such trials") for x in lacking]
+        where = f" ({condition})" * bool(condition)
+        left_out += [(name, why + where) for name, why in (*_without_ssrt(part), *whys)]
     columns = ["condition", "measure", "level", "mean", "ci_low", "ci_high"]
     by_participant = pd.concat(each).reindex(columns=["participant", *columns])
     overall = pd.DataFrame(group, columns=[*columns, "n"])
     shares = overall["measure"].str.fullmatch(SHARES)
     overall.loc[shares, ["ci_low", "ci_high"]] = overall[["ci_low", "ci_high"]][shares].clip(0, 1)
-    return Effects(by_participant, overall, _differences(by_participant, parts, by))
+    named = pd.DataFrame(left_out, columns=["participant", "why"])
+    return Effects(by_participant, overall, _differences(by_participant, parts, by), named)
+
+
+def _without_ssrt(trials: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    for name, own in trials.groupby("participant", observed=True) if "ssd" in trials else ():
+        if why := why_no_ssrt(own["rt"].to_numpy(float), own["ssd"].to_numpy(float)):
+            yield str(name), f"no SSRT: {why}"
 
 
 def _differences(

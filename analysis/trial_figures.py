@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from bgswitch.analysis import trial_measures as measures
 from bgswitch.analysis.figures import literal, panels
 from bgswitch.analysis.people_figure import conflict_figure, draw_histograms
-from bgswitch.analysis.stopping import stopping_measures
+from bgswitch.analysis.stopping import go_nogo_measures, stopping_measures
 from bgswitch.analysis.stroop import mean_rt
 from bgswitch.analysis.stroop_figures import TASK_COLOURS, TASK_NAMES
 from bgswitch.common import palette
@@ -20,9 +20,8 @@ LEARNING_BINS = 16
 
 def trial_figure(trials: pd.DataFrame) -> Figure:
     """Of one participant."""
-    for column, draw in BY_COLUMN.items():
-        if column in trials:
-            return draw(trials)
+    if column := measures.defining_column(trials):
+        return BY_COLUMN[column](trials)
     figure, (times,) = panels()
     right = trials["correct"] == 1
     draw_histograms(times, {"correct": trials["rt"][right], "wrong": trials["rt"][~right]})
@@ -53,6 +52,15 @@ def _stopping(trials: pd.DataFrame) -> Figure:
     return figure
 
 
+def _go_nogo(trials: pd.DataFrame) -> Figure:
+    figure, (accuracy, times) = panels(1, 2)
+    found, nogo = go_nogo_measures(trials), trials["nogo"] == 1
+    accuracy.bar(["go", "no-go"], [100 * found["go_accuracy"], 100 * found["nogo_accuracy"]])
+    accuracy.set(ylabel="correct (%)", ylim=(0, 100))
+    draw_histograms(times, {"go": trials["rt"][~nogo], "false alarm": trials["rt"][nogo]})
+    return figure
+
+
 def _dots(trials: pd.DataFrame) -> Figure:
     figure, (accuracy, time, times) = panels(1, 3, (4.2, 3.6))
     told = trials.get("instruction", pd.Series("all", trials.index))
@@ -69,23 +77,26 @@ def _dots(trials: pd.DataFrame) -> Figure:
 
 
 def _learning(trials: pd.DataFrame) -> Figure:
-    tested = "pair" in trials
+    column = measures.defining_column(trials)
+    tested = column == "pair"
+    apart = tested or (column == "cue" and trials["cue"].nunique() <= measures.MOST_CUES)
     figure, (better, time, *test) = panels(1, 2 + tested, (4.2, 3.6))
     training = trials[trials["phase"] != "test"] if tested else trials
-    width = max(len(training) // (LEARNING_BINS // (1 + 3 * tested)), 1)
+    width = max(len(training) // (LEARNING_BINS // (1 + 3 * apart)), 1)
     bins = training.assign(middle=np.arange(len(training)) // width * width + (width + 1) / 2)
-    for name, part in bins.groupby("pair", observed=True) if tested else [("", bins)]:
+    for name, part in bins.groupby(column, observed=True) if apart else [("", bins)]:
         means = measures.coherence_means(part, "middle")
         better.plot(100 * means["accuracy"], "o-", markersize=4, label=literal(name))
         time.plot(1000 * means["rt"], "o-", markersize=4)
     better.set(xlabel="trial", ylabel="choices of the better symbol (%)", ylim=(-3, 103))
     time.set(xlabel="trial", ylabel="mean reaction time (ms)")
     better.axhline(50, color=palette.GREY, linewidth=0.8)
-    if tested:
+    if apart and len(training):
         better.legend(frameon=False, title="pair")
+    if tested:
         _draw_test(test[0], measures.selection_measures(trials))
-    elif "phase" in trials:
-        for swap in np.flatnonzero(np.diff(trials["phase"].to_numpy())) + 1.5:
+    elif column == "reward" and "phase" in trials:
+        for swap in np.flatnonzero(np.diff(pd.factorize(trials["phase"])[0])) + 1.5:
             for ax in better, time:
                 ax.axvline(swap, color=palette.BLACK, linestyle=":")
         better.set_title("The symbols swap at a dotted line")
@@ -113,7 +124,10 @@ def _switching(trials: pd.DataFrame) -> Figure:
 
 BY_COLUMN: dict[str, Callable[[pd.DataFrame], Figure]] = {
     "ssd": _stopping,
+    "nogo": _go_nogo,
     "coherence": _dots,
+    "pair": _learning,
+    "cue": _learning,
     "reward": _learning,
     "transition": _switching,
     "congruency": conflict_figure,

@@ -6,17 +6,22 @@ Times are seconds, and of correct responses unless a measure says otherwise.
 import numpy as np
 import pandas as pd
 
-from bgswitch.analysis.stopping import stopping_measures
+from bgswitch.analysis.stopping import go_nogo_measures, stopping_measures
 from bgswitch.analysis.stroop import mean_rt
 
+MOST_CUES = 12  # with more, only their pooled measures are given
 KINDS = ["congruent", "incongruent"]
 
 
 def trial_measures(trials: pd.DataFrame) -> dict[str, float]:
-    for column, measure in BY_COLUMN.items():
-        if column in trials:
-            return measure(trials)
-    return _plain(trials)
+    return BY_COLUMN.get(defining_column(trials), _plain)(trials)
+
+
+def defining_column(trials: pd.DataFrame) -> str:
+    """The column that says which task it is, or nothing for a plain choice."""
+    # A user's own task may have a `cue` or a `pair` with another meaning.
+    needs = {"cue": {"reward"}, "pair": {"reward", "phase"}}
+    return next((x for x in BY_COLUMN if {x, *needs.get(x, ())} <= set(trials)), "")
 
 
 def conflict_measures(trials: pd.DataFrame) -> dict[str, float]:
@@ -72,13 +77,14 @@ def selection_measures(trials: pd.DataFrame) -> dict[str, float]:
     answered = trials[trials["rt"] > 0]
     right, pair = _right(answered), answered["pair"].astype(str)
     test = answered["phase"] == "test"
+    new = test & (pair != "AB")
     return {
         **{
             f"training_{two}": right[~test & (pair == two.upper())].mean()
             for two in ("ab", "cd", "ef")
         },
-        "choose_a": right[test & pair.str.startswith("A")].mean(),
-        "avoid_b": right[test & pair.str.startswith("B")].mean(),
+        "choose_a": right[new & pair.str.startswith("A")].mean(),
+        "avoid_b": right[new & pair.str.startswith("B")].mean(),
         "training_rt_s": answered["rt"][~test].mean(),
         "test_rt_s": answered["rt"][test].mean(),
         "reward_rate": trials["reward"].mean(),
@@ -96,6 +102,21 @@ def bandit_measures(trials: pd.DataFrame) -> dict[str, float]:
     return measures | {"reward_rate": trials["reward"].mean()}
 
 
+def cue_measures(trials: pd.DataFrame) -> dict[str, float]:
+    """Of pairs that are learned at once. Early and late are each pair's first and last quarters."""
+    pairs = trials.groupby("cue", observed=True)
+    quarter = (pairs["rt"].transform("size") // 4).clip(lower=1)
+    parts = {f"in_{str(cue).lower()}": own for cue, own in pairs if pairs.ngroups <= MOST_CUES}
+    parts["early"] = trials[pairs.cumcount() < quarter]
+    parts["late"] = trials[pairs.cumcount(ascending=False) < quarter]
+    answered = {name: own[own["rt"] > 0] for name, own in parts.items()}
+    return {
+        **{f"better_{name}": _right(own).mean() for name, own in answered.items()},
+        **{f"rt_{name}_s": own["rt"].mean() for name, own in answered.items()},
+        "reward_rate": trials["reward"].mean(),
+    }
+
+
 def _plain(trials: pd.DataFrame) -> dict[str, float]:
     times = trials["rt"][_right(trials)]
     return {"rt_s": times.mean(), "sd_s": times.std(), "accuracy": _right(trials).mean()}
@@ -111,8 +132,10 @@ def _rt(trials: pd.DataFrame) -> float:
 
 BY_COLUMN = {
     "ssd": stopping_measures,
+    "nogo": go_nogo_measures,
     "coherence": dots_measures,
     "pair": selection_measures,
+    "cue": cue_measures,
     "reward": bandit_measures,
     "transition": switching_measures,
     "congruency": conflict_measures,

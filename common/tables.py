@@ -36,8 +36,8 @@ def write_csv(table: pd.DataFrame, path: Path, append: bool = False) -> None:
 
 def read_csv(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
     """Read what `write_csv` wrote, which must have `columns` if they are given."""
-    try:
-        table = pd.read_csv(path, usecols=columns)
+    try:  # only an empty cell is missing: `None` and `NA` may be names
+        table = pd.read_csv(path, usecols=columns, keep_default_na=False, na_values=[""])
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {error}") from None
     for name in table.select_dtypes(include="str"):

@@ -13,6 +13,7 @@ for name, task in {
     "Flanker": "flanker",
     "Simon": "simon",
     "StopSignal": "stop-signal",
+    "GoNoGo": "go-nogo",
     "Dots": "dots",
     "Bandit": "bandit",
     "ProbabilisticSelection": "probabilistic-selection",

@@ -13,11 +13,11 @@ from bgswitch.common.tables import unguarded
 CONGRUENCIES = ("congruent", "incongruent", "neutral")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "undefined", "[]", ".", "-"}
 MISSING |= {"--", "–", "—", "?", "\\n"}
-_TRUTH = {
+TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai"), True),
     **dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux"), False),
 }
-YES = {word for word, truth in _TRUTH.items() if truth}
+YES = {word for word, truth in TRUTH.items() if truth}
 _OUTCOMES = {
     **dict.fromkeys(("correct", "corr", "hit"), True),
     **dict.fromkeys(("incorrect", "wrong", "error", "miss", "timeout", "omission"), False),
@@ -48,6 +48,11 @@ def key(text: str) -> str:
     if _NUMBER.fullmatch(text):
         return f"{float(text.replace(',', '.')):.15g}"
     return "" if text in MISSING else text
+
+
+def level(text: str) -> str:
+    """As `key`, for a condition, which may well be called `none`."""
+    return "none" if folded(text) == "none" else key(text)
 
 
 def each(cells: pd.Series, meaning: Callable[[str], Any] = key) -> pd.Series:
@@ -109,7 +114,7 @@ def congruency_coding(name: str, given: str | None) -> dict[str, str]:
     asked = CONGRUENCY_WORDS.get(re.sub(r"^is[ _.]?|\?$", "", folded(name)))
     if asked in CONGRUENCIES[:2] and len(name) > 6:
         other = CONGRUENCIES[asked == "congruent"]
-        coding |= {word: asked if truth else other for word, truth in _TRUTH.items()}
+        coding |= {word: asked if truth else other for word, truth in TRUTH.items()}
     for pair in given.split(",") if given else ():
         value, sign, meaning = pair.rpartition("=")
         if not sign:
@@ -123,4 +128,4 @@ def congruency_coding(name: str, given: str | None) -> dict[str, str]:
 def correctness_coding(name: str) -> dict[str, bool]:
     """Whether each value stands for a correct response. In a column of errors, 1 does not."""
     errors = bool(re.search(r"(^|[^a-z]|is)(err(ors?)?|incorrect|wrong)$", folded(name)))
-    return {word: truth != errors for word, truth in _TRUTH.items()} | _OUTCOMES
+    return {word: truth != errors for word, truth in TRUTH.items()} | _OUTCOMES

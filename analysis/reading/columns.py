@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Iterable
 
+import numpy as np
 import pandas as pd
 
 from bgswitch.analysis.reading import cells
 from bgswitch.analysis.reading.cells import distinct, each, folded, listed
-from bgswitch.common.errors import InputError, unknown
+from bgswitch.analysis.reading.doubts import BLANK, Doubt
+from bgswitch.common.errors import unknown
 
 _UNIT = r"([ _.]*[(\[]?(ms|msec|s|sec|seconds)[)\]]?)?"
 RT_NAME = re.compile(
@@ -61,8 +63,30 @@ def labels(table: pd.DataFrame) -> dict[str, set[str]]:
     return {name: distinct(table[name]) for name in likely if table[name].nunique() <= FEW}
 
 
-def rt_column(table: pd.DataFrame) -> str:
-    return _required(table, matching(table, RT_NAME), "reaction time", "--rt")
+def several(table: pd.DataFrame, given: str, option: str) -> list[str]:
+    """The column that the user named, or those that they joined as `A+B`."""
+    whole = any(folded(column) == folded(given) for column in table)
+    return [named(table, name, option) for name in ([given] if whole else given.split("+"))]
+
+
+def filled(table: pd.DataFrame, pattern: re.Pattern[str]) -> list[str]:
+    return [x for x in matching(table, pattern) if distinct(table[x].drop_duplicates().iloc[:FEW])]
+
+
+def positive(column: pd.Series) -> pd.Series:
+    """The positive numbers, with NaN for any other cell."""
+    numbers = pd.to_numeric(each(column), errors="coerce")
+    return numbers.where(numbers > 0)
+
+
+def interleaved(column: pd.Series) -> bool:
+    """Whether the value changes from trial to trial, and not from block to block."""
+    return (np.diff(pd.factorize(column)[0]) != 0).sum() > len(column) / 10
+
+
+def is_a_score(name: str) -> bool:
+    """Whether the column tells what the person did, and not what they were shown."""
+    return any(x.fullmatch(folded(name)) for x in (RT_NAME, OUTCOME, NAMES["response"]))
 
 
 def has_a_role(name: str) -> bool:
@@ -92,24 +116,18 @@ def congruency_by_values(answered: pd.DataFrame, few: dict[str, set[str]]) -> st
             found = {coding.get(value) for value in values if len(value) >= shortest} - {None}
             if len(found) > 1 and found >= pair:
                 meanings[name] = each(answered[name]).map(coding).fillna("")
-        if filled := {name: meaning for name, meaning in meanings.items() if meaning.ne("").any()}:
-            return _required(pd.DataFrame(filled), filled, "congruency", "--congruency")
+        if found_in := {
+            name: meaning for name, meaning in meanings.items() if meaning.ne("").any()
+        }:
+            return the_one(pd.DataFrame(found_in), found_in, "congruency")
     return None
 
 
-def may_hold_congruency(table: pd.DataFrame, used: Collection[str]) -> bool:
-    return any(name not in used for name in matching(table, _CONGRUENCY))
+def may_hold_congruency(table: pd.DataFrame, used: Collection[str] = ()) -> list[str]:
+    return [name for name in matching(table, _CONGRUENCY) if name not in used]
 
 
-def congruency_column(answered: pd.DataFrame, few: dict[str, set[str]]) -> str:
-    """By its values if they are words for congruency, and otherwise by its name."""
-    option = "--congruency, or name a task that has none, as in --task choice"
-    return congruency_by_values(answered, few) or _required(
-        answered, matching(answered, _CONGRUENCY), "congruency", option
-    )
-
-
-def correct_column(answered: pd.DataFrame, rt: str) -> str:
+def correct_column(answered: pd.DataFrame, rt: str) -> str | None:
     candidates = matching(answered, CORRECT)
     # This leaves out running summaries, such as OpenSesame's `acc`.
     meanings = {
@@ -118,29 +136,31 @@ def correct_column(answered: pd.DataFrame, rt: str) -> str:
         if set() < distinct(answered[name]) <= cells.correctness_coding(name).keys()
     }
     table = pd.DataFrame(meanings) if meanings else answered
-    return _required(table, meanings or candidates, "correctness", "--correct")
+    return the_one(table, meanings or candidates, "correct", "correctness") if candidates else None
 
 
 def optional_column(table: pd.DataFrame, role: str) -> str | None:
-    candidates = matching(table, NAMES[role])
-    if role == "participant" and not candidates:
-        candidates = matching(table, re.compile("id"))
-    filled = [name for name in candidates if distinct(table[name].drop_duplicates().iloc[:FEW])]
-    if role == "participant" and len(filled) > 1:  # two names for each person are as good as one
-        table = pd.DataFrame({name: pd.factorize(table[name])[0] for name in filled})
-    return _required(table, filled, role, f"--{role}") if filled else None
+    names = filled(table, NAMES[role])
+    return the_one(table, names, role) if names else None
 
 
-def _required(table: pd.DataFrame, candidates: Iterable[str], what: str, option: str) -> str:
+def the_one(
+    table: pd.DataFrame, candidates: Iterable[str], role: str, what: str = "", likeliest: str = ""
+) -> str:
+    """The first of some columns, which must all say the same."""
     names = list(candidates)
-    if not names:
-        raise InputError(
-            f"No column is recognised as the {what}. Name it with {option}. "
-            f"The columns are {listed(table, 40)}."
-        )
     if not all(table[name].equals(table[names[0]]) for name in names[1:]):
-        raise InputError(
-            f"{len(names)} columns could hold the {what}: {listed(names, 20)}. "
-            f"Choose one with {option}."
+        raise Doubt(
+            f"{len(names)} columns could hold the {what or role}: {listed(names, 20)}. "
+            f"Choose one with --{role}.",
+            None if likeliest else {role: BLANK},
+            **{role: likeliest or names[0]},
         )
     return names[0]
+
+
+def unrecognised(table: pd.DataFrame, what: str, remedy: str) -> str:
+    return (
+        f"No column is recognised as the {what}. Name it with {remedy}. "
+        f"The columns are {listed(table, 40)}."
+    )

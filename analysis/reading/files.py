@@ -1,10 +1,13 @@
 """A file as a table of text, whose index is each row's number in the file."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 import re
+import warnings
 import zipfile
 import zlib
 from collections import Counter
@@ -15,8 +18,9 @@ from pathlib import Path
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
-from bgswitch.analysis.reading.cells import folded, is_number
+from bgswitch.analysis.reading.cells import folded, is_number, listed
 from bgswitch.analysis.reading.columns import RT_NAME
+from bgswitch.analysis.reading.doubts import BLANK, Doubt
 from bgswitch.analysis.reading.layout import Layout
 from bgswitch.common.errors import InputError, unknown
 
@@ -26,6 +30,8 @@ MAX_CELLS = 200_000_000
 HEAD = 60  # filled rows in which the separator and the header are looked for
 SEPARATORS = ("\t", ";", "|", ",", " ")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+R_FILES = (".rda", ".rdata", ".rds")
+R_PACKINGS = {b"\x1f\x8b": gzip, b"BZ": bz2, b"\xfd7": lzma}
 
 
 def read_table(path: Path, layout: Layout) -> pd.DataFrame:
@@ -34,17 +40,20 @@ def read_table(path: Path, layout: Layout) -> pd.DataFrame:
         content = _content(path)
         if suffix in WORKBOOKS:
             return _under_header(_workbook(content, layout), layout)
+        if suffix in R_FILES:
+            return as_text(_r_frame(content, layout))
         text = content.decode(layout.encoding or json.detect_encoding(content))
         if suffix in (".json", ".jsonl", ".ndjson"):
             return _records(text, one_per_line=suffix != ".json")
         return _under_header(_delimited(text), layout)
     except UnicodeError as error:
-        raise InputError(
-            f"Cannot read it as text: {error}. Name its encoding, as in --encoding cp1252."
+        raise Doubt(
+            f"Cannot read it as text: {error}. Name its encoding, as in --encoding cp1252.",
+            **{} if layout.encoding else {"encoding": "cp1252"},
         ) from None
     except (
         *(OSError, EOFError, LookupError, RecursionError, zlib.error, zipfile.BadZipFile),
-        *(CalamineError, csv.Error, json.JSONDecodeError, pd.errors.ParserError),
+        *(CalamineError, lzma.LZMAError, csv.Error, json.JSONDecodeError, pd.errors.ParserError),
     ) as error:
         raise InputError(f"Cannot read it: {str(error).strip()}") from None
 
@@ -90,10 +99,39 @@ def _workbook(content: bytes, layout: Layout) -> pd.DataFrame:
     ]
     filled = with_rt or filled
     if len(filled) > 1:
-        names = ", ".join(repr(each.name) for each in filled)
-        raise InputError(f"It has several sheets: {names}. Choose one with --sheet.")
+        raise _doubt_sheet("sheets", [each.name for each in filled])
     rows = filled[0].to_python(skip_empty_area=False) if filled else []
     return _numbered(pd.DataFrame([[_text(cell) for cell in row] for row in rows], dtype=object))
+
+
+def _r_frame(content: bytes, layout: Layout) -> pd.DataFrame:
+    import rdata  # it brings in xarray, which is slow to import
+
+    if packing := R_PACKINGS.get(content[:2]):  # the library would unpack without a limit
+        content = packing.open(io.BytesIO(content)).read(MAX_BYTES + 1)
+        _within("bytes when unpacked", len(content), MAX_BYTES)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of R's classes, such as a tibble's
+            parsed = rdata.parser.parse_data(content)
+            encoding = layout.encoding or parsed.extra.encoding or "utf-8"
+            found = rdata.conversion.convert(parsed, default_encoding=encoding)
+    except Exception as error:  # it has no error of its own
+        raise InputError(f"Cannot read it as R's data ({error!r}). Save it as CSV.") from None
+    objects = found if isinstance(found, dict) else {"": found}
+    frames = {str(name): x for name, x in objects.items() if isinstance(x, pd.DataFrame)}
+    if not frames:
+        raise InputError("It holds no data frame. Save one, or write it as CSV.")
+    if layout.sheet is not None and layout.sheet not in frames:
+        raise unknown("data frame, for --sheet,", layout.sheet, frames)
+    names = [name for name in frames if _names_rt(map(str, frames[name]), layout)] or list(frames)
+    if layout.sheet is None and len(names) > 1:
+        raise _doubt_sheet("data frames", names)
+    return frames[layout.sheet or names[0]]
+
+
+def _doubt_sheet(what: str, names: list[str]) -> Doubt:
+    message = f"It has several {what}: {listed(names, 40)}. Choose one with --sheet."
+    return Doubt(message, {"sheet": BLANK}, sheet=names[0])
 
 
 def _records(text: str, one_per_line: bool) -> pd.DataFrame:
@@ -180,9 +218,10 @@ def _under_header(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     number = next((n for n in wide if _names_rt(head[n], layout)), wide[0])
     names = head[number]
     if any(map(is_number, names)) and not _names_rt(names, Layout()):
-        raise InputError(
+        raise Doubt(
             f"It seems to have no header: row {number} is {' '.join(names)[:80]!r}. Give "
-            "--no-header, and name columns by their number from 1, as in --rt 3."
+            "--no-header, and name columns by their number from 1, as in --rt 3.",
+            no_header=True,
         )
     body = table.loc[number + 1 :]
     named = max(place for place, name in enumerate(names) if name) + 1
@@ -199,7 +238,8 @@ def _under_header(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
 
 
 def _names_rt(row: Iterable[str], layout: Layout) -> bool:
-    wanted = re.compile(re.escape(folded(layout.rt))) if layout.rt else RT_NAME
+    given = [layout.rt, *layout.rt.split("+")] if layout.rt else []
+    wanted = re.compile("|".join(re.escape(folded(name)) for name in given)) if given else RT_NAME
     return any(wanted.fullmatch(folded(cell)) for cell in row)
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from bgswitch.analysis.reading.cells import each, refuse
-from bgswitch.common.errors import InputError
+from bgswitch.analysis.reading.cells import each
+from bgswitch.analysis.reading.doubts import Doubt
 
 
 def ranks(column: pd.Series) -> np.ndarray:
@@ -23,14 +23,18 @@ def counts_trials(column: pd.Series, within: list[pd.Series]) -> bool:
 def trial_numbers(column: pd.Series, within: list[pd.Series]) -> pd.Series:
     numbers = pd.to_numeric(each(column), errors="coerce")
     whole = (numbers % 1 == 0) & (numbers.abs() < 1e15)
-    refuse(column, ~whole, "which is not a trial's number. Name another --trial.")
-    refuse(
-        column,
-        numbers.groupby(within, dropna=False).diff() == 0,
-        "as the trial before does. Name the column that counts trials with --trial, or take the "
-        f"order of the rows with --trial rows. If it counts blocks, add --block {column.name!r}. "
-        "If a trial has several rows, keep one with --where.",
-    )
+    again = numbers.groupby(within, dropna=False).diff() == 0
+    for bad, why in (
+        (~whole, "which is not a trial's number"),
+        (again, f"as the trial before does. If it counts blocks, add --block {column.name!r}"),
+    ):
+        if bad.any():
+            raise Doubt(
+                f"Column {column.name!r} holds {column[bad].iloc[0][:60]!r} in row {bad.idxmax()}, "
+                f"{why}. If a trial has several rows, keep one with --where. Otherwise name "
+                "another --trial, or take the order of the rows with --trial rows.",
+                trial="rows",
+            )
     return numbers.astype(np.int64)
 
 
@@ -52,9 +56,10 @@ def in_blocks(trials: pd.DataFrame) -> pd.DataFrame:
     repeats = trials.duplicated([*keys, "trial"]).groupby(stretch.ngroup()).transform("any")
     trials["restart"] = (repeats & (stretch.diff() <= 0)).groupby(stretch.ngroup()).cumsum()
     if trials["restart"].max() > 2 and trials.groupby([*keys, "restart"]).size().median() < 3:
-        raise InputError(
+        raise Doubt(
             "The trial numbers repeat, out of order, so blocks cannot be told apart. Name the "
-            "--block and the --participant, or take the order of the rows with --trial rows."
+            "--block and the --participant, or take the order of the rows with --trial rows.",
+            trial="rows",
         )
     block = trials.groupby([*keys, "restart"]).ngroup()
     trials["block"] = block - block.groupby(trials["person"]).transform("min") + 1

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 MAX_CONDITIONS = 60
 MAX_FIGURES = 6
-DETAILS = r"[ci][CI]|trials|omission_rate|mu|sigma|tau|(quantile|delta|bin)_.*"
 
 
 @with_data_options
@@ -25,9 +24,13 @@ def command(
     out: Out = None,
 ) -> None:
     """Analyse choices and reaction times, people's or a robot's."""
+    import pandas as pd
+    import tomli_w
+
     from bgswitch.analysis.effects import conditions, effects, pooled
     from bgswitch.analysis.effects_figure import figures_of
     from bgswitch.analysis.figures import save
+    from bgswitch.analysis.reading.screening import named
     from bgswitch.common.errors import require_range
     from bgswitch.common.output import new_folder, to_json, write_json, writing
     from bgswitch.common.tables import write_csv
@@ -47,19 +50,24 @@ def command(
     with writing(folder) as staging:
         found, totals = effects(data.trials, by), pooled(data.trials)
         write_csv(data.trials, staging / "trials.csv")
+        write_csv(data.rows, staging / "rows.csv")
+        write_csv(pd.concat([data.flagged, found.left_out]), staging / "flagged.csv")
+        (staging / "layout.toml").write_text(tomli_w.dumps(layout), encoding="utf-8")
         write_csv(found.participants, staging / "participants.csv")
         write_csv(found.group, staging / "group.csv")
         if by:
             write_csv(found.differences, staging / "differences.csv")
         for name, figure in islice(figures_of(found, parts), MAX_FIGURES):
             save(figure, staging / f"{name}.png", dpi=120)
-        write_json(staging / "summary.json", {"notes": data.notes, "pooled": totals})
+        left_out = named("left out of a mean", found.left_out)
+        write_json(staging / "summary.json", {"notes": data.notes + left_out, "pooled": totals})
+    sys.stderr.writelines(f"{line}\n" for line in left_out)
     print(to_json(totals) if as_json else _overview(found.group) + _overview(found.differences))
     print(f"Results are in {folder}", file=sys.stderr if as_json else sys.stdout)
 
 
 def _overview(table: "pd.DataFrame") -> str:
-    from bgswitch.analysis.effects import in_usual_unit
+    from bgswitch.analysis.effects import DETAILS, in_usual_unit
 
     lines = []
     shown = table[~table["measure"].astype(str).str.fullmatch(DETAILS)]
@@ -68,8 +76,9 @@ def _overview(table: "pd.DataFrame") -> str:
         for row in rows.itertuples():
             name, scale, unit = in_usual_unit(row.measure)
             mean, low, high = (scale * value for value in (row.mean, row.ci_low, row.ci_high))
-            interval = f"{low:.1f} to {high:.1f}" if low <= high else "–"
+            digits = 2 if scale == 1 else 1
+            interval = f"{low:.{digits}f} to {high:.{digits}f}" if low <= high else "–"
             lines.append(
-                f"{f'{name} {row.level}':<32}{mean:8.1f} {unit:<2}{interval:>21}   {row.n}"
+                f"{f'{name} {row.level}':<32}{mean:8.{digits}f} {unit:<2}{interval:>21}   {row.n}"
             )
     return "\n".join([*lines, ""])

@@ -12,6 +12,7 @@ BUILT_IN = {
     "flanker": "flanker:FlankerDesign",
     "simon": "simon:Simon",
     "stop-signal": "stop_signal:StopSignal",
+    "go-nogo": "go_nogo:GoNoGo",
     "dots": "dots:Dots",
     "bandit": "learning:Bandit",
     "probabilistic-selection": "learning:ProbabilisticSelection",

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bgswitch.common.errors import unknown
 from bgswitch.common.jit import Array
 from bgswitch.common.noise import Purpose, seed_or_fresh, seed_sequence
 from bgswitch.common.parameters import Parameters, chosen
@@ -148,6 +149,8 @@ class TrialTask(Parameters):
 
     def labels(self, trials: pd.DataFrame) -> pd.Series:
         """Each trial's condition in words, for the dashboard: what differs among `trials`."""
+        for name in set(self.compared) - set(trials):
+            raise unknown(f"column, for `compared` of {self.name},", name, trials)
         names = [name for name in self.compared or self.factors if trials[name].nunique(False) > 1]
         words = trials[names or ["task"]].astype(object).fillna("none").map(str)
         return pd.Series(map(", ".join, words.to_numpy()), trials.index, str)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bgswitch.common.errors import InputError, PluginError
+from bgswitch.common.errors import InputError, PluginError, unknown
 from bgswitch.common.jit import Array, helper, kernel
 from bgswitch.envs.trials import screen as signs
 from bgswitch.envs.trials.design import named
@@ -41,6 +41,20 @@ KIND = np.dtype(
 
 def ms(seconds: float) -> int:
     return NEVER if math.isinf(seconds) else round(1000 * seconds)
+
+
+class MissingFactor(PluginError, AttributeError):
+    """It is an `AttributeError` too, so that `getattr` with a default still works."""
+
+
+class Trial(SimpleNamespace):
+    """A kind of trial, whose attributes are its factors."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise MissingFactor(
+            f"The task reads {name!r} of a trial, which is not among its factors, "
+            f"{tuple(vars(self))}. Add it to `factors`, and make it a column in `block`."
+        )
 
 
 class Timeline:
@@ -90,7 +104,13 @@ class Timeline:
         """(trials, responses + 1), so that the index `NO_RESPONSE` works too."""
         options = np.array([*range(len(self.task.responses)), NO_RESPONSE])
         right = self.kinds["answer"][self.kind_of if kind is None else kind, None] == options
-        return np.asarray(self.task.rewards(trials, right), np.float64).reshape(right.shape)
+        try:
+            return np.asarray(self.task.rewards(trials, right), np.float64).reshape(right.shape)
+        except KeyError as error:
+            raise PluginError(
+                f"The rewards of {self.task.name} read {error}, and its trials have only the "
+                f"columns {', '.join(trials)}."
+            ) from error
 
     def outcomes(self, kind: Array, choice: Array, rt: Array) -> Array:
         """Indices into `OUTCOMES`, for arrays of one axis."""
@@ -116,12 +136,12 @@ class Timeline:
             columns["reward"] = np.where(rt <= 0, offered.min(axis=1), earned)
         return trials.assign(**columns)
 
-    def _ladder(self, factors: dict[str, Any]) -> list[SimpleNamespace]:
+    def _ladder(self, factors: dict[str, Any]) -> list[Trial]:
         stairs = self.task.staircase
-        if not stairs or pd.isna(factors[stairs.column]):
-            return [SimpleNamespace(**factors)]
+        if not stairs or pd.isna(getattr(Trial(**factors), stairs.column)):
+            return [Trial(**factors)]
         levels = self.level_values.tolist()
-        return [SimpleNamespace(**factors | {stairs.column: value}) for value in levels]
+        return [Trial(**factors | {stairs.column: value}) for value in levels]
 
     def _course(self, trial: Any) -> Iterator[tuple[str, int, Screen]]:
         at = 0
@@ -144,11 +164,16 @@ class Timeline:
         answer = task.answer(trial)
         if answer is not None and answer not in task.responses:
             raise InputError(f"The responses of {task.name} are {task.responses}, not {answer!r}.")
+        instruction = getattr(trial, task.told_by) if len(told) > 1 else told[0]
+        if instruction not in told:
+            raise unknown(
+                f"instruction of {task.name}, for its {task.told_by},", str(instruction), told
+            )
         return (
             min([onset, *shown]),
             onset,
             onset + ms(task.deadline),
-            told.index(getattr(trial, task.told_by)) if len(told) > 1 else 0,
+            told.index(instruction),
             getattr(trial, "mode", "manual") == "manual",
             NO_RESPONSE if answer is None else task.responses.index(answer),
             levels,

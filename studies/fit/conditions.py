@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from bgswitch.analysis.sequence import with_sequences
+from bgswitch.analysis.stopping import withholding
+from bgswitch.common.errors import InputError
 from bgswitch.common.jit import Array
 from bgswitch.studies.fit.space import labels
 
-FACTORS = ("task", "mode", "soa", "instruction", "transition", "coherence", "pair")
+FACTORS = ("task", "mode", "soa", "instruction", "transition", "coherence", "pair", "nogo")
 STAGES = {10: "trials 1-10", 30: "trials 11-30", np.inf: "trials 31+"}
 
 
@@ -20,7 +22,7 @@ def labelled(
 
     `factors` are further columns that tell conditions apart.
     """
-    trials = with_sequences(trials.reset_index(drop=True))
+    trials = with_sequences(_without_premature(trials).reset_index(drop=True))
     names = dict.fromkeys([*by, *FACTORS, *factors])
     varied = [name for name in names if name in trials and trials[name].nunique() > 1]
     withhold = trials["rt"].isna() & (trials["correct"] == 1)
@@ -29,6 +31,9 @@ def labelled(
         withhold = trials["ssd"].notna()
         early = trials["ssd"] <= trials.groupby("participant")["ssd"].transform("median")
         kind[:] = np.select([~withhold, early], ["go", "stop, early"], "stop, late")
+    elif "nogo" in trials:
+        withhold, varied = trials["nogo"] == 1, [name for name in varied if name != "nogo"]
+        kind[:] = np.where(withhold, "no-go", "go")
     elif withhold.any() and "target" in trials:
         withhold = trials["target"].fillna("") == ""
         kind[:] = np.where(withhold, "no-go", "go")
@@ -50,6 +55,17 @@ def cells(trials: pd.DataFrame, carries_over: bool) -> Array:
     keys = ["level", "condition", *["ssd"] * ("ssd" in trials)]
     keys += ["sequence", "repetition"] * carries_over
     return trials.groupby(keys, dropna=False, observed=True).ngroup().to_numpy()
+
+
+def _without_premature(trials: pd.DataFrame) -> pd.DataFrame:
+    """No model responds before the stimulus. Without many failed stops, it would stop too well."""
+    early, failed = trials["rt"] <= 0, withholding(trials) & trials["rt"].notna()
+    if (early & failed).sum() > failed.sum() / 2:
+        raise InputError(
+            "Most responses on stop or no-go trials are premature or have no time, so they cannot "
+            "be fitted. If their times are in a second column, give --rt A+B."
+        )
+    return trials[~early]
 
 
 def _stages(trials: pd.DataFrame) -> pd.Series:

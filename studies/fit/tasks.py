@@ -4,19 +4,33 @@ import numpy as np
 import pandas as pd
 
 from bgswitch.analysis.reading.cells import listed
+from bgswitch.analysis.reading.learning import BEST_FIRST, SELECTION
+from bgswitch.analysis.stopping import withholding
 from bgswitch.common.errors import InputError, require_range
+from bgswitch.common.jit import Array
 from bgswitch.envs.trials import TASKS, TrialTask
 from bgswitch.envs.trials.stimulus import COLOURS
 
 STROOP = {"colour", "word"}
 PLAIN_CHOICE = "dots"  # at one coherence, it is any choice between two responses
 STRAY_KEYS = 0.02  # a response that is rarer than this is a slip of the finger
-STIMULUS_COLUMNS = ("target", "distractor", "left", "right", "ssd")
+STIMULUS_COLUMNS = ("target", "distractor", "left", "right", "ssd", "nogo")
 SIDES = ("left", "right")
 
 
 def task_for(trials: pd.DataFrame, colours: int | None) -> TrialTask:
     names, conflict = set(trials["task"]), (trials["congruency"] != "").any()
+    if "cue" in trials and "reward" in trials and trials["cue"].nunique() > 1:
+        raise InputError(
+            f"A fit cannot yet learn a value for each --cue, {listed(trials['cue'].unique())}. "
+            "Fit one of them with --where. If they are AB, CD and EF, or 12, 34 and 56, give "
+            "--task probabilistic-selection."
+        )
+    if conflict and withholding(trials).any():
+        raise InputError(
+            "A fit takes a conflict task or one with stop or no-go trials, and these have both. "
+            "Keep the go trials with --where."
+        )
     if names <= STROOP:
         count = colours or _responses(trials)
         if not count:
@@ -39,6 +53,8 @@ def task_for(trials: pd.DataFrame, colours: int | None) -> TrialTask:
     name = PLAIN_CHOICE if name in ("", "choice") else name
     task = TASKS[name].parse({"ssd_step": 0.0} if name == "stop-signal" else {})
     if (count := colours or _responses(trials)) > len(task.responses):
+        if len(task.responses) == 1:
+            raise InputError(f"The trials have {count} responses, and a fit of {name} takes one.")
         raise InputError(
             f"The trials have {count} responses, and {task.name} has {len(task.responses)}. For a "
             "conflict task with more, give --task colour. If there were two, give --colours 2."
@@ -111,20 +127,39 @@ def _offers(task: TrialTask, trials: pd.DataFrame) -> pd.DataFrame:
     pays = [f"{side}_pays" for side in SIDES]
     if {*SIDES, *pays} <= set(trials):
         return trials[["block", "target", *SIDES, *pays]]
+    if "reward" not in trials or trials["reward"].isna().all():
+        raise InputError(
+            f"A fit of {task.name} needs the rewards. Name their column with --reward."
+        )
+    if task.name == SELECTION and "pair" in trials:
+        return _lettered_offers(task, trials)
     better, names = pd.factorize(trials["target"], sort=True)
     if len(names) > 2 or len(task.responses) > 2:
         raise InputError(
             f"With over two options, a fit needs the columns {listed([*SIDES, *pays])}."
         )
-    if "reward" not in trials:
-        raise InputError(
-            f"A fit of {task.name} needs the rewards. Name their column with --reward."
-        )
-    rng, reward = np.random.default_rng(0), trials["reward"].where(trials["rt"].notna())
-    paid = []
-    for right in (0, 1):
-        own = (trials["correct"] == right) & reward.notna()
-        seen = reward[own] if own.any() else reward.dropna()
-        paid.append(np.where(own, reward, rng.choice(seen, len(trials))))
-    columns = {name: np.where(better == n, paid[1], paid[0]) for n, name in enumerate(pays)}
+    worse_pays, better_pays = _payoffs(trials, pd.Series(0, trials.index))
+    columns = {x: np.where(better == n, better_pays, worse_pays) for n, x in enumerate(pays)}
     return trials[["block"]].assign(target=np.array(task.responses)[better], **columns)
+
+
+def _lettered_offers(task: TrialTask, trials: pd.DataFrame) -> pd.DataFrame:
+    """Probabilistic selection, with the better symbol on the left. Models know no sides."""
+    symbols = dict(zip(sorted(BEST_FIRST), task.responses, strict=True))
+    ranked = trials["pair"].map(lambda pair: sorted(pair, key=BEST_FIRST.index))
+    better, worse = (ranked.str[place].map(symbols) for place in (0, 1))
+    worse_pays, better_pays = _payoffs(trials, trials["pair"] + trials["phase"])
+    sides = {"left": better, "right": worse, "left_pays": better_pays, "right_pays": worse_pays}
+    return trials[["block"]].assign(target=better, **sides)
+
+
+def _payoffs(trials: pd.DataFrame, pairs: pd.Series) -> Array:
+    """(2, trials): of the worse option and the better. NaN for a pair that has no feedback."""
+    rng, reward = np.random.default_rng(0), trials["reward"].where(trials["rt"].notna()).to_numpy()
+    paid, told = np.full((2, len(trials)), np.nan), ~np.isnan(reward)
+    for rows in trials.groupby(pairs).indices.values():
+        for right in (0, 1) if told[rows].any() else ():
+            own = told[rows] & (trials["correct"].to_numpy()[rows] == right)
+            seen = reward[rows][own if own.any() else told[rows]]
+            paid[right, rows] = np.where(own, reward[rows], rng.choice(seen, len(rows)))
+    return paid

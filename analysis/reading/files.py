@@ -49,7 +49,7 @@ def read_table(path: Path, layout: Layout) -> pd.DataFrame:
     except UnicodeError as error:
         raise Doubt(
             f"Cannot read it as text: {error}. Name its encoding, as in --encoding cp1252.",
-            **{} if layout.encoding else {"encoding": "cp1252"},
+            encoding=layout.encoding or "cp1252",
         ) from None
     except (
         *(OSError, EOFError, LookupError, RecursionError, zlib.error, zipfile.BadZipFile),

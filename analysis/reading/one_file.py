@@ -40,7 +40,9 @@ def read_sheet(sheet: Sheet) -> Reading:
     trials = trials.assign(**design.conditions(trials["participant"]))
     scoring.score(sheet, rt, trials, design.offers)
     design.require_marks(trials)
-    _order(sheet, trials, [name for name in (design.congruency, rt) if name in sheet.whole])
+    _order(
+        sheet, trials, [name for name in (design.congruency, rt) if name and name in sheet.whole]
+    )
     if not (given or names or file_names.BIDS.match(sheet.name)):
         people.refuse_hidden_people(table, trials["rt"], {*sheet.used, design.congruency or rt})
     everyone = _names(sheet.whole[joined].drop_duplicates(), joined) if joined else []

@@ -63,6 +63,7 @@ def refuse_pile_at_the_end(rt: pd.Series, right: pd.Series) -> None:
         raise Doubt(
             f"The {len(last)} slowest trials are errors that all last about {last.min():g} s. If "
             f"they are time-outs, give --deadline {last.min():g}, and if not, a longer --deadline.",
+            None,
             **{"deadline": float(last.min())} if 0.2 <= last.min() <= 60 else {},
         )
 

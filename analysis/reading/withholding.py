@@ -115,6 +115,7 @@ def stop_delays(table: pd.DataFrame, name: str, found: Marks | None, notes: list
             raise Doubt(
                 f"Row {lacking.idxmax()} is marked {label!r} in column {found.column!r}, but has "
                 f"no delay in {name!r}. Fill that in, or leave such rows out with --where.",
+                None,
                 **{"where": f"{found.column}!={label}"} if whole else {},
             )
         delays = delays.where(held)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from bgswitch.common.parameters import chosen
-from bgswitch.envs.trials.screen import INKS, STIMULUS, Pen, Screen
-from bgswitch.envs.trials.stimulus import COLOURS, NEUTRAL
+from bgswitch.envs.trials.screen import INKS, SIGNAL, STIMULUS, Pen, Screen
+from bgswitch.envs.trials.stimulus import COLOURS
 from bgswitch.envs.trials.task import MAX_TRIALS, Instruction, Period, TrialTask
 
 PRESS = 0
@@ -25,7 +25,7 @@ class GoNoGo(TrialTask):
             brief="Press for green only",
         )
     }
-    default_front_end = "dmc"
+    has_stop_signal = True
     block_length = 60
 
     fixation: float = chosen(0.5, 0.02, 10, "how long the cross is shown", "s")
@@ -38,8 +38,8 @@ class GoNoGo(TrialTask):
         return {"nogo": (rng.permutation(size) < count).astype(int)}
 
     def periods(self, trial: Any) -> list[Period]:
-        """The colour calls for a press, or for none. That a disc appears at all tempts to press."""
-        disc = Screen(STIMULUS, NEUTRAL if trial.nogo else PRESS, PRESS)
+        """Any disc calls for a press, and red is a stop signal that comes with no delay."""
+        disc = Screen(SIGNAL if trial.nogo else STIMULUS, PRESS)
         return [*self.foreperiods(), self.showing(disc)]
 
     def answer(self, trial: Any) -> str | None:
@@ -49,4 +49,4 @@ class GoNoGo(TrialTask):
         return trials["nogo"].map({0: "go", 1: "no-go"})
 
     def draw(self, pen: Pen, screen: Screen) -> None:
-        pen.disc((0, 0), 12, INKS[COLOURS.index("green" if screen.first == PRESS else "red")])
+        pen.disc((0, 0), 12, INKS[COLOURS.index("red" if screen.sign == SIGNAL else "green")])

@@ -206,7 +206,9 @@ def test_the_smallest_files_are_analysed(cli, tmp_path, rows):
 
 
 @settings(max_examples=60)
-@given(st.binary(max_size=40), st.sampled_from([".csv", ".json", ".jsonl", ".xlsx", ".csv.gz"]))
+@given(
+    st.binary(max_size=40), st.sampled_from([".csv", ".json", ".jsonl", ".xlsx", ".csv.gz", ".rds"])
+)
 def test_any_bytes_give_a_message(tmp_path_factory, content, suffix):
     path = tmp_path_factory.mktemp("bytes") / f"data{suffix}"
     path.write_bytes(content)

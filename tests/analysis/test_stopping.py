@@ -37,3 +37,10 @@ def test_an_omission_counts_as_the_slowest_response():
 @pytest.mark.parametrize("signalled", [(NAN, NAN), (0.3, 0.3), (NAN, 0.6)])
 def test_there_is_none_where_the_race_does_not_hold(signalled):
     assert np.isnan(ssrt(np.array([0.4, 0.5, *signalled]), np.array([NAN, NAN, 0.1, 0.2])))
+
+
+@pytest.mark.parametrize(("stopped", "given"), [(4, False), (5, True), (15, True), (16, False)])
+def test_there_is_one_only_from_a_quarter_to_three_quarters_stopped(stopped, given):
+    signalled = np.where(np.arange(20) < stopped, NAN, 0.3)
+    rt, ssd = np.array([0.4, 0.5, *signalled]), np.array([NAN, NAN, *[0.2] * 20])
+    assert np.isfinite(ssrt(rt, ssd)) == given

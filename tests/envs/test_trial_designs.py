@@ -9,6 +9,7 @@ from bgswitch.envs.trials import TASKS
 from bgswitch.envs.trials.design import runs_of_two
 from bgswitch.envs.trials.flanker import FlankerDesign
 from bgswitch.envs.trials.stroop import StroopDesign
+from bgswitch.envs.trials.timeline import Timeline
 from bgswitch.scenarios import load_scenario
 
 seeds = st.integers(0, 2**32)
@@ -130,3 +131,18 @@ def test_a_faulty_task_is_named(method, message):
     faulty = type("Faulty", (TASKS["stop-signal"],), {**method, "__module__": __name__})
     with pytest.raises(PluginError, match=f"'Faulty' .*{message}"):
         TASKS.check(faulty)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"factors": ("target",)}, r"reads 'ssd' of a trial, which is not among its factors"),
+        ({"answer": lambda self, trial: trial.side}, r"reads 'side'.*Add it to `factors`"),
+        ({"rewards": lambda self, trials, right: trials["pay"]}, r"read 'pay'.*only the columns"),
+    ],
+)
+def test_a_task_that_reads_a_missing_factor_is_told_so(change, message):
+    task = type("Faulty", (TASKS["stop-signal"],), {**change, "__module__": __name__})()
+    trials = task.schedule(0)
+    with pytest.raises(PluginError, match=message):
+        Timeline(task, trials).rewards(trials)

@@ -74,6 +74,13 @@ def test_it_stops_half_of_the_time_and_fails_when_it_is_fast(selector):
     assert 0.18 <= found["ssrt_s"] <= 0.4
 
 
+@pytest.mark.parametrize("selector", ["basal-ganglia", "diffusion"])
+def test_it_mostly_holds_back_on_no_go_trials_and_fails_when_it_is_fast(selector):
+    found = each(alike("go-nogo", 4, selector=selector)).mean(skipna=False)
+    assert found["go_accuracy"] > 0.7 and 0.5 < found["nogo_accuracy"] < 1
+    assert found["false_alarm_rt_s"] < found["go_rt_s"]
+
+
 def test_a_circuit_without_its_stn_cannot_stop():
     trials = alike("stop-signal", 2, {"trials": 64, "selector.lesion_stn": 1.0})
     assert each(trials)["stopped_share"].mean() < 0.1

@@ -30,17 +30,21 @@ class Design:
         self.sheet, self.rt, layout = sheet, rt, sheet.layout
         few = columns.labels(sheet.table)
         self.marks = withholding.marks(sheet.table, {} if sheet.own else few, layout.withhold)
+        if not (self.marks or sheet.own) and sheet.column("ssd"):
+            self.marks = withholding.only_go(sheet.table, few)
         self.cues = [] if sheet.own else learning.lettered_columns(sheet.table, few)
         if layout.cue is not None:
             none = layout.cue == "none" and "none" not in sheet.table
             self.cues = [] if none else columns.several(sheet.table, layout.cue, "--cue")
         self.learns = bool(self.cues) or layout.task in ("bandit", SELECTION)
         self.congruency = self._congruency_column(few)
-        if self.congruency and layout.cue:
+        if self.congruency and (layout.cue or layout.reward):
             raise InputError(
-                f"--cue is for learning tasks, and column {self.congruency!r} holds congruencies. "
-                "Compare a conflict task's conditions with --by."
+                f"--cue and --reward are for learning tasks, and column {self.congruency!r} holds "
+                "congruencies. Compare a conflict task's conditions with --by."
             )
+        if layout.ssd and layout.task == GO_NOGO:
+            raise InputError("--task go-nogo has no delays. Leave out either that or --ssd.")
         self.offers: pd.Series | None = None
         """Each trial's two symbols, in probabilistic selection."""
         self._keep_trials()

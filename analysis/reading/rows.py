@@ -66,18 +66,22 @@ def refuse_mixed(
                 where=[f"{name}!={value}" for value in suspects],
             )
     for name in () if layout.keep_practice else table:
-        # A loop's counter, or a mark, that is filled only while people practise.
-        if practice.search(key(name)) or "practi" in key(name):
-            rows = each(table[name], lambda text: TRUTH.get(key(text), key(text) != "")) != 0
-            counter = ".this" in key(name)
-            rows = each(table[name]) != "" if counter else rows
-            if 0 < rows.mean() < (1 if counter else 0.5):
-                raise Doubt(
-                    f"{rows.sum():,} rows may be practice: only they have a value in column "
-                    f"{name!r}. Leave them out with --where '{name}=', or keep them with "
-                    "--keep-practice.",
-                    where=f"{name}=",
-                )
+        if key(name) not in chosen and (practice.search(key(name)) or "practi" in key(name)):
+            _refuse_practice_column(each(table[name]))
+
+
+def _refuse_practice_column(values: pd.Series) -> None:
+    """A loop's counter, or a mark, that is set only while people practise."""
+    name, counter = values.name, ".this" in key(str(values.name))
+    unset = [""] if counter else ["", *(TRUTH.keys() - YES)]
+    marked = ~values.isin(unset)
+    if 0 < marked.mean() < (1 if counter else 0.5):
+        where = [f"{name}={value}" for value in values[~marked].unique()]
+        raise Doubt(
+            f"{marked.sum():,} rows may be practice: only they are marked in column {name!r}. "
+            f"Leave them out with --where {where[0]!r}, or keep them with --keep-practice.",
+            where=where,
+        )
 
 
 def refuse_slow_errors(table: pd.DataFrame, rt: pd.Series, right: pd.Series) -> None:

@@ -58,6 +58,15 @@ def marks(table: pd.DataFrame, few: dict[str, set[str]], given: str | None) -> M
     return Marks(name, found[name])
 
 
+def only_go(table: pd.DataFrame, few: dict[str, set[str]]) -> Marks | None:
+    """For a run with no stop signals, whose trials may carry a delay all the same."""
+    for name, values in few.items():
+        plain = values == {GO} or _QUESTION.fullmatch(key(name))
+        if plain and {_kind(name, value) for value in values} == {GO}:
+            return Marks(name, each(table[name], lambda text: GO if key(text) else ""))
+    return None
+
+
 def _kind(name: str, value: str) -> str | None:
     if _QUESTION.fullmatch(key(name)) and value in cells.TRUTH:
         return (NO_GO if "go" in key(name) else STOP) if cells.TRUTH[value] else GO

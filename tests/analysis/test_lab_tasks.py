@@ -84,6 +84,7 @@ def test_stopping_reads_alike_however_it_is_logged(frame):
         stopping().fillna({"rt": 1250}),
         between_trials(stopping(kind=KINDS), kind="rest", rt=0),
         between_trials(stopping(event="arrow"), event="rest", rt=0, correct=0),
+        pd.concat([stopping(practice_block=1)[:9], stopping(practice_block=0)]),
         pd.concat([stopping()[:9].assign(**{"practice.thisN": range(9)}), stopping()]),
     ],
 )
@@ -101,6 +102,12 @@ def test_a_key_before_the_stimulus_is_a_failed_stop_and_stays_one(early, tmp_pat
     for found in means(frame), means(tmp_path / "trials.csv"):
         assert (found["ssrt_s"], found["failed_stop_rt_s"]) == pytest.approx((SSRT, 0.3885))
     assert len(conditions.labelled(trials)) == 46
+
+
+def test_a_run_without_stop_signals_is_all_go_trials():
+    assert means(stopping(ssd=200, is_stop=STOP), where="is_stop=False")[
+        "go_rt_s"
+    ] == pytest.approx(0.475)
 
 
 def test_people_outside_verbruggens_range_get_no_ssrt_and_are_named():

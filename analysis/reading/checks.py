@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from bgswitch.analysis.reading.cells import folded
-from bgswitch.analysis.reading.columns import OUTCOME
 from bgswitch.analysis.reading.doubts import Doubt
+from bgswitch.analysis.reading.guesses import FEWEST
 from bgswitch.analysis.reading.layout import Layout
 from bgswitch.analysis.stopping import withholding
 
@@ -32,9 +31,6 @@ def _findings(
 ) -> Iterator[tuple[str, str, str]]:
     """Each failed check's name, what it found, and the usual cause."""
     withhold, stopping = withholding(trials), "ssd" in trials
-    on_purpose = any(
-        OUTCOME.fullmatch(folded(x)) or x == layout.correct for x, *_ in layout.filters()
-    )
     go, held = trials[~withhold], trials["rt"][withhold].isna()
     kind = "stop" if stopping else "no-go"
     if stopping and len(trials) >= ENOUGH and withhold.mean() > 0.6:
@@ -61,7 +57,9 @@ def _findings(
         yield (
             "omissions",
             f"{omitted.sum():,} of the {len(go):,} trials that call for a response have none",
-            "Probably some rows are no trials (leave them out with --where), or call for no "
+            f"Is --deadline {layout.deadline} too short? "
+            * bool(layout.deadline)
+            + "Probably some rows are no trials (leave them out with --where), or call for no "
             "response (give --withhold COL=VALUE), or the times are in another column (--rt).",
         )
     right = go["correct"][go["rt"] > 0] == 1
@@ -72,12 +70,13 @@ def _findings(
             "The coding is probably the other way round: see --correct-value and --correct.",
         )
     # With a single key, or where only stopping is scored, no error is expected.
-    expected = not (withhold.any() or layout.correct == "all" or on_purpose)
-    many = len(right) >= TOO_MANY_TO_BE_FLAWLESS and expected
+    expected = not (withhold.any() or layout.correct == "all")
+    # A file of correct trials alone has lost nothing in the reading.
+    many = len(right) >= TOO_MANY_TO_BE_FLAWLESS and expected and omitted.sum() >= FEWEST
     if right.all() and (many or "no-errors" in causes):
         yield (
             "no-errors",
             f"none of the {len(right):,} responses is an error",
-            "Either errors were removed before, or their times are not logged, or --correct names "
-            "the wrong column.",
+            f"The {omitted.sum():,} trials with no time may be errors whose time is in another "
+            "column (give --rt A+B), or --correct may name the wrong column.",
         )

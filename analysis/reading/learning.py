@@ -13,6 +13,7 @@ from bgswitch.common.errors import InputError, require_range
 SELECTION = "probabilistic-selection"
 TRAINED = {"AB", "CD", "EF"}
 BEST_FIRST = "ACEFDB"
+MOST_STRAYS = 0.25  # with fewer rows that hold no pair, those are faults of the file
 MAX_CUES = 200
 _CUE = re.compile(r"(stim(ulus)?[ _.]?)?(cue|pair)([ _.]?(id|type|nr|no))?")
 _MAYBE_CUE = re.compile(r"cond(ition)?|stim(ulus)?|(trial[ _.]?)?type|state|context")
@@ -83,8 +84,8 @@ def shown(table: pd.DataFrame, names: list[str]) -> pd.Series:
 
 def is_selection(offers: pd.Series) -> bool:
     """Whether the pairs are those of probabilistic selection, with its test."""
-    pairs = set(_letters(offers)) - {"?"}
-    return pairs > TRAINED and _letters(offers)[~offers.isin(["", "+"])].ne("?").all()
+    pairs = _letters(offers)
+    return set(pairs) - {"?"} > TRAINED and (pairs == "?").mean() < MOST_STRAYS
 
 
 def cues(offers: pd.Series) -> pd.Series:
@@ -103,7 +104,8 @@ def selection_columns(
 ) -> dict[str, pd.Series]:
     """`pair`, `phase`, `target` and `reward`, as in our own files of probabilistic selection."""
     pair = _letters(offers)
-    refuse(offers, pair == "?", "which is no pair such as AB or 12. Name another --cue.")
+    remedy = "Leave it out with --where, name another --cue, or give --task bandit."
+    refuse(offers, pair == "?", f"which is no pair such as AB or 12. {remedy}")
     new = ~pair.isin(TRAINED)
     phases = [name for name in columns.matching(table, _PHASE) if table[name].nunique() > 1]
     if phases:

@@ -172,6 +172,8 @@ def _look_for_misreadings(
             "Wrong trials of a usual speed have no key or are marked as late, and so were taken "
             "for time-outs. Check --response and --correct."
         )
+    elif not withhold.any() and trials["correct"][answered].all():
+        causes["no-errors"] = withholding.times_elsewhere(table, rt, ~answered, sheet.used)
     if withhold.any() and not answered[withhold].any():
         causes["no-failed-stops"] = withholding.times_elsewhere(table, rt, withhold, sheet.used)
     if (omitted := ~answered & ~withhold).sum() >= (~withhold).sum() / 2:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bgswitch.analysis.reading.checks import TOO_MANY_TO_BE_FLAWLESS
 from bgswitch.analysis.stopping import withholding
 
 FAR = 3  # interquartile ranges beyond a quartile: Tukey's "far out"
@@ -47,7 +48,7 @@ def named(heading: str, people: pd.DataFrame) -> list[str]:
     return lines + [f"{heading}: and {more:,} more"] * (more > 0)
 
 
-def remarks_on_times(trials: pd.DataFrame) -> list[str]:
+def remarks(trials: pd.DataFrame) -> list[str]:
     rt, notes = trials["rt"].where(trials["rt"] > 0), []
     low, high = (rt.groupby(trials["person"]).transform("quantile", q) for q in (0.25, 0.75))
     far = rt[(rt < low - FAR * (high - low)) | (rt > high + FAR * (high - low))]
@@ -56,6 +57,8 @@ def remarks_on_times(trials: pd.DataFrame) -> list[str]:
             f"far outliers: {len(far):,} RTs, from {far.min() * 1000:,.0f} to "
             f"{far.max() * 1000:,.0f} ms, are kept (--min-rt and --max-rt trim)"
         )
+    if rt.count() >= TOO_MANY_TO_BE_FLAWLESS and trials["correct"][rt.notna()].all():
+        notes.append("no response is an error: were they removed, or is --correct another column?")
     if (trials["rt"] <= 0).any():
         notes.append("premature responses count as responses, but enter no mean and no fit")
     return notes

@@ -78,7 +78,7 @@ def _read(files: list[Path], frame: pd.DataFrame | None, layout: Layout) -> Data
     gone = [name for name in dict.fromkeys(everyone) if people.spelling(name) not in spellings]
     lost, odd = [(name, "no trial is left") for name in gone], screening.suspects(trials)
     said += [f"{len(readings)} file(s) hold {len(kept)} participant(s)", *in_lines(every_row)]
-    said += screening.remarks_on_times(trials)
+    said += screening.remarks(trials)
     flagged = pd.DataFrame(lost + odd, columns=["participant", "why"])
     said += screening.named("left out", flagged[: len(lost)])
     said += screening.named("kept, but looks wrong", flagged[len(lost) :])

@@ -37,13 +37,18 @@ def marks(table: pd.DataFrame, few: dict[str, set[str]], given: str | None) -> M
     responses = columns.matching(table, columns.NAMES["response"])
     found = {}
     for name, values in few.items():
+        if name in responses:
+            continue
         coding = {value: _kind(name, value) for value in values}
         kinds = set(coding.values()) - {None}
-        if (
-            name in responses
-            or kinds <= {GO}
-            or not (GO in kinds or _QUESTION.fullmatch(key(name)))
-        ):
+        if kinds == {NO_GO} and None in coding.values() and columns.interleaved(table[name]):
+            option = f"{name}={','.join(sorted(value for value in values if coding[value]))}"
+            raise Doubt(
+                f"Column {name!r} holds {listed(sorted(values))}. If all but the no-go trials call "
+                f"for a response, give --withhold {option!r}, and if not, use --where.",
+                withhold=option,
+            )
+        if kinds <= {GO} or not (GO in kinds or _QUESTION.fullmatch(key(name))):
             continue
         own = each(table[name]).map(coding | {"": "" if GO in kinds else GO})
         # `go_only` and `stop_task` may name blocks, and `gold` and `stop` may be stimuli.

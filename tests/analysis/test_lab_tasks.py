@@ -129,7 +129,14 @@ def test_people_outside_verbruggens_range_get_no_ssrt_and_are_named():
         ),
         (choices(rt=lambda x: x["rt"].where(x.index % 2 > 0)), "omissions"),
         (choices(correct=lambda x: 1 - x["correct"]), "mostly-errors"),
-        (choices(300, correct=1), "no-errors"),
+        (choices(400, rt=lambda x: x["rt"].where(x["correct"] == 1)), "no-errors"),
+        (
+            choices(
+                late=lambda x: x["rt"].where(x["correct"] == 0),
+                rt=lambda x: x["rt"].where(x["correct"] == 1),
+            ),
+            "no-errors",
+        ),
         (choices(key=lambda x: x["correct"].map({1: "x", 0: ""})), "no-errors"),
         (stopping(rt=lambda x: x["rt"].mask(x.index == 7)), "untimed-responses"),
     ],
@@ -138,6 +145,11 @@ def test_a_reading_that_cannot_be_true_of_its_task_is_a_stop(frame, check):
     with pytest.raises(InputError, match=f"--accept {check}"):
         read_trials(frame, Layout(task="choice"))
     assert len(read_trials(frame, Layout(task="choice", accept=check)).trials) == len(frame)
+
+
+def test_a_file_of_correct_trials_alone_is_read_with_a_remark():
+    notes = read_trials(choices(300, correct=1), Layout(task="choice")).notes
+    assert any(note.startswith("no response is an error") for note in notes)
 
 
 def test_minus_one_beside_one_is_a_response():
@@ -159,7 +171,9 @@ def test_go_nogo_scores_holding_back_as_correct():
     frame = stopping().drop(columns="ssd").fillna(-1)
     worded = frame.assign(condition=np.where(STOP, "NoGo", "Go"))
     coded = frame.assign(letter=np.where(STOP, "X", "M"))
+    half = frame.assign(condition=np.where(STOP, "nogo", "target"))
     for found in (
+        means(half, **proposal(half)),
         means(worded),
         means(worded.drop(columns="correct")),
         means(coded, **proposal(coded, task="go-nogo")),
@@ -229,6 +243,13 @@ def test_a_labs_probabilistic_selection_is_analysed_and_can_be_fitted(change, op
     earned = shown["left_pays"].where(trials["correct"] == 1, shown["right_pays"])
     np.testing.assert_equal(earned.to_numpy(), selection_file()["feedback"].to_numpy())
     assert task == TASKS["probabilistic-selection"]() and shown["left"].nunique() == 3
+
+
+def test_a_stray_label_does_not_turn_probabilistic_selection_into_a_bandit():
+    with pytest.raises(InputError, match="'rest' in row 1, which is no pair"):
+        means(
+            selection_file().assign(pair=lambda x: x["pair"].mask(x.index == 0, "rest")), cue="pair"
+        )
 
 
 def test_each_tasks_figure_is_drawn():

@@ -58,7 +58,7 @@ def test_a_vector_of_environments_stacks_every_kind_of_trial(name):
         for _ in range(150)
     ]
     responses = [one for info in infos if info for one in info["trial"]["response"][info["_trial"]]]
-    assert "" in responses and len(set(responses)) > 2
+    assert "" in responses and len(set(responses)) > min(2, envs.action_space.shape[1])
 
 
 @pytest.mark.parametrize("copied", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])

@@ -57,10 +57,9 @@ def _findings(
         yield (
             "omissions",
             f"{omitted.sum():,} of the {len(go):,} trials that call for a response have none",
-            f"Is --deadline {layout.deadline} too short? "
-            * bool(layout.deadline)
-            + "Probably some rows are no trials (leave them out with --where), or call for no "
-            "response (give --withhold COL=VALUE), or the times are in another column (--rt).",
+            "Probably some rows are no trials (leave them out with --where), or call for no "
+            "response (give --withhold COL=VALUE), or the times are in another column (--rt)."
+            + (f" Or --deadline {layout.deadline:g} is too short." if layout.deadline else ""),
         )
     right = go["correct"][go["rt"] > 0] == 1
     if len(right) >= ENOUGH and right.mean() < 1 / 3:
@@ -71,8 +70,9 @@ def _findings(
         )
     # With a single key, or where only stopping is scored, no error is expected.
     expected = not (withhold.any() or layout.correct == "all")
-    # A file of correct trials alone has lost nothing in the reading.
-    many = len(right) >= TOO_MANY_TO_BE_FLAWLESS and expected and omitted.sum() >= FEWEST
+    # Errors can only have been lost among omissions, and a deadline explains those.
+    unexplained = omitted.sum() >= FEWEST and layout.deadline is None
+    many = len(right) >= TOO_MANY_TO_BE_FLAWLESS and expected and unexplained
     if right.all() and (many or "no-errors" in causes):
         yield (
             "no-errors",

@@ -16,7 +16,8 @@ _RUN = r"\d+|\D+"
 _PERSON = re.compile(r"participant|subj(ect)?|sub|pp|ppt|vp|id")
 _VISIT = re.compile(r"ses(s|sion)?|run|visit|day|block|part|time|wave|week")
 _GROUP = re.compile(r"(group|grp|exp|experiment|study|site)\d*|controls?|ctr?l|patients?|hc|young")
-_DATE = re.compile(r"(19|20)\d\d(\d{4,})?|\d\dh\d\d")
+_DATE = re.compile(r"20\d\d([01]\d[0-3]\d\d*)?|\d\dh\d\d")
+MOST_YEARS = 2  # more numbers such as 2001 are people's
 
 
 class Piece(NamedTuple):
@@ -111,6 +112,7 @@ def _pieces(files: Sequence[Path]) -> Iterator[Piece]:
     parts = zip(*(re.split(_SEPARATOR, _stem(file).casefold()) for file in files), strict=False)
     for place, words in enumerate(parts, 1):
         stamped = all(map(_DATE.fullmatch, words))
+        stamped &= len(words[0]) > 4 or len(set(words)) <= MOST_YEARS
         if stamped and any_varied:
             return  # a time stamp tells files apart, and not people
         any_varied |= len(set(words)) > 1

@@ -94,6 +94,7 @@ def test_a_bad_layout_is_named(tmp_path, text, message):
         ("{name}/run{visit}", 3),
         ("anna_session{person}{visit}", 1),
         ("{group}_{person}", 6),
+        ("arm{visit}_20{visit}{person}", 6),
         ("g{visit}_{visit}0{person}", 6),
     ],
 )

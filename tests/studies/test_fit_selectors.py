@@ -155,7 +155,6 @@ def test_the_number_of_responses_comes_from_the_data(cli, lab):
 def test_a_plug_in_is_fitted(cli, lab, tmp_path):
     (tmp_path / "race.py").write_text(PLUG_IN)
     options = ("--quick", "--jobs", 1, "--deadline", 0.7, "--out", tmp_path / "out")
-    options += ("--accept", "omissions")
     assert cli("fit", lab, "--selector", f"{tmp_path}/race.py:Race", *options)[0] == 0
     assert "\n'=1+1," in (tmp_path / "out" / "selectors.csv").read_text()
     assert json.loads((tmp_path / "out" / "fit.json").read_text())["selector"]["noise"] != 0.1

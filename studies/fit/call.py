@@ -1,7 +1,7 @@
 """The fit from Python."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from bgswitch.analysis.reading import Layout, read_trials
@@ -44,8 +44,8 @@ def make_request(
     for_layout, own = ({each.name for each in fields(kind)} for kind in (Layout, Request))
     for name in options.keys() - for_layout - own:
         raise unknown("option", name, [*for_layout, *own])
-    layout = options.pop("layout", Layout())
-    layout = replace(layout, **{key: options.pop(key) for key in for_layout & options.keys()})
+    given = {key: options.pop(key) for key in for_layout & options.keys()}
+    layout = Layout.of(options.pop("layout", None), **given)
     named = [name for name in _several(models) if name in selector_names()]
     return Request(
         layout,

@@ -1,5 +1,7 @@
 """The basal ganglia of Gurney, Prescott and Redgrave, with Humphries and Gurney's thalamic loop."""
 
+from typing import ClassVar
+
 from bgswitch.selection.circuits.circuit import Circuit
 from bgswitch.selection.circuits.parts import Link, Nucleus, reweighted
 
@@ -36,7 +38,7 @@ class BasalGanglia(Circuit):
     name = "basal-ganglia"
     salience_range = (0.18, 1.0)
 
-    nuclei = (
+    nuclei: ClassVar[tuple[Nucleus, ...]] = (
         *BasalGanglia2001.nuclei,
         Nucleus("ctx", label="cortex"),
         Nucleus("vl", label="thalamus"),

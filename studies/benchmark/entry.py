@@ -61,7 +61,8 @@ def enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
     if _fits(entrant.selector, 2):
         fixed = [key.removeprefix("selector.") for key in entrant.fixed]
         tuned.tests["dots"] = dots_scores(entrant.selector, plan.seed, effort.few_trials, fixed)
-    specialists, scores = {}, {}
+    specialists: dict[str, Array] = {}
+    scores = {}
     for name in plan.scenarios:
         own = []
         if effort.specialists and len(plan.scenarios) > 1:

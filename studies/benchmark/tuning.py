@@ -80,7 +80,7 @@ def best_of(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Tuning:
         return tunings[0]
     robots = [Contender(entrant.selector).but(each.values) for each in tunings]
     scores = mean_well_being(plan, plan.scenarios, robots, plan.effort.search.trials, Use.CHOOSING)
-    return tunings[scores.argmax()]
+    return tunings[int(scores.argmax())]
 
 
 def _improve(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from bgswitch.agent.front_ends import FrontEnd
 from bgswitch.agent.front_ends.registry import make_front_end
+from bgswitch.agent.trial_inputs import Channels
 from bgswitch.analysis.reading import Data, Layout
 from bgswitch.analysis.reading.cells import listed
 from bgswitch.common.errors import InputError, require_range, unknown
@@ -123,7 +124,7 @@ class Request:
         if isinstance(front_end, str):
             front_end = make_front_end(front_end, restart=not selector.cleared_between_trials)
         front_end.require_task(task)
-        if reason := selector.misfit(task.responses):
+        if reason := selector.misfit(Channels.of(task, front_end, selector).names):
             raise InputError(reason)
         own = front_end.own_selector()
         if own.name == selector.name and not selector.model_fields_set:

@@ -91,7 +91,7 @@ def _numbers(ax: Any, metrics: Mapping[str, Any]) -> None:
         "Stalled": "not measured" if stalled is None else f"{stalled:.0%} of the time",
     }
     ax.axis("off")
-    warning = textwrap.fill(stall_warning(metrics), 66)
-    ax.text(0.05, 0, warning, va="top", color=palette.VERMILION, fontsize=9)
     ax.text(0.05, 0.5, "\n".join(lines), va="center", linespacing=1.6, color="#555555")
     ax.text(0.45, 0.5, "\n".join(lines.values()), va="center", linespacing=1.6)
+    if warning := stall_warning(metrics):
+        ax.text(0.05, 0, textwrap.fill(warning, 66), va="top", color=palette.VERMILION, fontsize=9)

@@ -65,11 +65,11 @@ class Stalls:
         return Body(place[0], intakes, feeding, still, self._limits[1])
 
     def columns(self, rows: Array) -> dict[str, Array]:
-        cause = np.array([*CAUSES], object)[self._causes.argmax(axis=1)]
+        cause = np.array([*CAUSES])[self._causes.argmax(axis=1)]
         return {
             "stalled_share": ratio(self._watch["stalled"], rows),
             "longest_stall_s": (self._watch["longest"] * self._dt).round(9),
-            "stall_cause": np.where(self._watch["stalled"] > 0, cause, np.array(None)),
+            "stall_cause": np.where(self._watch["stalled"] > 0, cause, "none"),
         }
 
 

@@ -59,6 +59,8 @@ class LaneGenerator(np.random.Generator):
         if size is None:
             size = np.broadcast_shapes(*map(np.shape, parameters))
         out = np.empty(size)
+        if not out.size:
+            return out
         if out.shape[:1] != (len(self.keys),):
             return self._alone("standard_normal" if gaussian else "random", size or None)
         self.draws += 1

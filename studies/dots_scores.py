@@ -76,9 +76,10 @@ def _tuned(
         front_end = Direct(signal=scale, noise=NOISE * scale, baseline=baseline, restart=True)
         return Model(front_end, selector.but(**dict(zip(own, values, strict=True))))
 
-    def rate(population: Array, generation: int) -> Array:
-        scores = [_scores(batch, model(each), seed + generation) for each in population]
+    def rate(population: Array) -> Array:
+        fresh = next(seeds)
+        scores = [_scores(batch, model(each), fresh) for each in population]
         return np.array([each["dots_points_per_min"] for each in scores])
 
-    centre, generations = np.full(len(spans), 0.5), range(effort.generations)
-    return model(evolve(rate, centre, 0.3, effort.candidates, generations, seed, (0, 1)))
+    centre, seeds = np.full(len(spans), 0.5), iter(participant_seeds(seed, effort.generations))
+    return model(evolve(rate, centre, 0.3, effort.candidates, effort.generations, seed, (0, 1)))

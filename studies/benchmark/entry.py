@@ -14,7 +14,7 @@ from bgswitch.studies.benchmark import switch_tests
 from bgswitch.studies.benchmark.embodied import Contender, Measures, on_body, overall, score
 from bgswitch.studies.benchmark.entrants import Entrant
 from bgswitch.studies.benchmark.plan import Plan
-from bgswitch.studies.benchmark.tuning import Space, Tuning, best_of, specialise
+from bgswitch.studies.benchmark.tuning import Space, Tuning, best_first, luck, specialise
 from bgswitch.studies.dots_scores import dots_scores
 from bgswitch.studies.stroop_scores import stroop_scores
 
@@ -25,15 +25,13 @@ BODIES = ("kinematic", "pybullet")
 
 @dataclass
 class Version:
-    """An entrant with its default or its tuned parameters.
-
-    Tuned measures of foraging are (tunings, arenas, seeds). The other tests take the tuning that
-    did best on further training episodes, which is `selector`.
-    """
+    """An entrant with default or tuned parameters. Measures of foraging are (arenas, seeds)."""
 
     selector: Selector
     tests: dict[str, Measures] = field(default_factory=dict)
     map: Array = field(default_factory=lambda: np.empty(0))
+    luck: dict[str, float] = field(default_factory=dict)
+    """What tuning's luck adds to the interval of well-being, in each scenario."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Entry:
     default: Version
     tuned: Version
     tunings: list[Tuning]
+    """Best first."""
     specialists: dict[str, Array]
     """Its well-being in each scenario, when tuned for that one alone."""
     curve: dict[float, Measures]
@@ -51,12 +50,10 @@ class Entry:
 
 
 def enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
-    effort, untuned, best = (
-        plan.effort,
-        Contender(entrant.selector),
-        best_of(plan, entrant, tunings),
-    )
-    robots, robot = [untuned.but(each.values) for each in tunings], untuned.but(best.values)
+    effort, untuned = plan.effort, Contender(entrant.selector)
+    tunings = best_first(plan, entrant, tunings)
+    robots = [untuned.but(each.values) for each in tunings]
+    best, robot = tunings[0], robots[0]
     default, tuned = _without_body(plan, untuned.selector), _without_body(plan, robot.selector)
     if _fits(entrant.selector, 2):
         fixed = [key.removeprefix("selector.") for key in entrant.fixed]
@@ -70,14 +67,15 @@ def enter(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Entry:
         scores[name] = score(plan, name, [untuned, *robots, *own], effort.arenas)
         specialists |= {name: scores[name]["well_being"][-1]} if own else {}
     scores["overall"] = overall(plan, scores)
-    for index, version in (0, default), (slice(1, 1 + len(robots)), tuned):
-        version.tests |= {name: _some(each, index) for name, each in scores.items()}
+    for name, each in scores.items():
+        default.tests[name], tuned.tests[name] = _of_robot(each, 0), _of_robot(each, 1)
+        tuned.luck[name] = luck(each["well_being"][1 : 1 + len(robots)].mean(axis=(1, 2)))
     if effort.body_episodes and has_pybullet():
         tuned.tests |= {f"{body} body": on_body(plan, robot, body) for body in BODIES}
     curve, damage = _curve(plan, entrant, robot, effort.curve_points), _damage(entrant)
     variants = _variants(plan, curve | damage)
     return Entry(
-        *(entrant.label, default, tuned, list(tunings), specialists),
+        *(entrant.label, default, tuned, tunings, specialists),
         {value: variants[value] for value in curve if variants},
         {name: variants[name] for name in damage if variants},
     )
@@ -88,7 +86,7 @@ def _variants(plan: Plan, robots: Mapping[Any, Contender]) -> dict[Any, Measures
         return {}
     scores = {name: score(plan, name, [*robots.values()], arenas) for name in plan.scenarios}
     main = overall(plan, scores)
-    return {key: _some(main, index) for index, key in enumerate(robots)}
+    return {key: _of_robot(main, index) for index, key in enumerate(robots)}
 
 
 def _fits(selector: Selector, channels: int) -> bool:
@@ -123,5 +121,5 @@ def _damage(entrant: Entrant) -> dict[str, Contender]:
     return {"intact": robot} | changed
 
 
-def _some(measures: Measures, index: int | slice) -> Measures:
+def _of_robot(measures: Measures, index: int) -> Measures:
     return {name: values[index] for name, values in measures.items()}

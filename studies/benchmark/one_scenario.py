@@ -18,7 +18,7 @@ from bgswitch.studies.benchmark.entrants import Entrant, given_keys
 from bgswitch.studies.benchmark.plan import FULL, QUICK, Plan, tunable
 from bgswitch.studies.benchmark.runner import tunings_of
 from bgswitch.studies.benchmark.scores import estimate, parameters_table
-from bgswitch.studies.benchmark.tuning import best_of
+from bgswitch.studies.benchmark.tuning import best_first
 from bgswitch.studies.workers import Runner, Workers, as_workers
 
 
@@ -79,7 +79,7 @@ def tune_as_planned(scenario: Any, plan: Plan, runner: Runner) -> Tuned:
     (tunings,) = tunings_of(plan, [entrant], runner)
     if isinstance(tunings, PluginError):
         raise tunings
-    best, untuned = best_of(plan, entrant, tunings), Contender(entrant.selector)
+    best, untuned = best_first(plan, entrant, tunings)[0], Contender(entrant.selector)
     tuned = untuned.but(best.values)
     before, after = score(plan, name, [untuned, tuned], FULL.arenas)["well_being"].reshape(2, -1)
     scores = {"before": before, "tuned": after, "gain": after - before}

@@ -23,11 +23,16 @@ MAX_SELECTORS, MAX_SCENARIOS = 64, 32
 @dataclass(frozen=True)
 class Search:
     candidates: int
-    generations: int
+    broad: int
+    """Generations, first with a wide spread."""
+    scanned: int
+    """Then so many candidates, each with one parameter moved across its range."""
+    close: int
+    """And then generations with a narrow spread."""
     episodes: int
     """The least that rate a candidate, over all its scenarios."""
     trials: int
-    """Episodes of each scenario in which the result must beat what the search began with."""
+    """Episodes of each scenario in which its results meet what it began with."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,10 @@ class Effort:
     """In the Stroop and dots tests."""
 
 
-FULL = Effort(3, Search(32, 12, 4, 8), Search(16, 5, 4, 16), 12, 8, 7, 2, 24, body_episodes=3)
-QUICK = Effort(1, Search(16, 1, 3, 2), None, 1, 4, 0, 0, 4, body_episodes=0, few_trials=True)
+FULL = Effort(
+    3, Search(32, 3, 80, 7, 4, 8), Search(16, 0, 32, 3, 4, 12), 12, 8, 7, 2, 24, body_episodes=3
+)
+QUICK = Effort(1, Search(16, 1, 0, 0, 3, 2), None, 1, 4, 0, 0, 4, body_episodes=0, few_trials=True)
 
 
 class Use(IntEnum):

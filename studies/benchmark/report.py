@@ -23,6 +23,7 @@ from bgswitch.studies.benchmark.entry import DOPAMINE, Entry, Version
 from bgswitch.studies.benchmark.handicaps import HANDICAPS
 from bgswitch.studies.benchmark.plan import FULL, Plan
 from bgswitch.studies.benchmark.scores import (
+    Score,
     all_parameters,
     best_reached,
     estimate,
@@ -88,13 +89,14 @@ def scorecard(entries: Sequence[Entry]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _cell(values: np.ndarray) -> str:
+def _cell(values: np.ndarray | Score) -> str:
     mean, low, high, count = estimate(values)
     if not count:
         return "–"
     digits = 0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 3 if abs(mean) < 1 else 2
     interval = f" [{low:.{digits}f},\N{NO-BREAK SPACE}{high:.{digits}f}]" if high > low else ""
-    return f"{mean:.{digits}f}{interval}" + (f" (n = {count})" if count < values.size else "")
+    some = not isinstance(values, Score) and count < values.size
+    return f"{mean:.{digits}f}{interval}" + f" (n = {count})" * some
 
 
 def _verdict(plan: Plan, entries: Sequence[Entry]) -> Iterator[str]:
@@ -136,14 +138,15 @@ def _method(plan: Plan) -> str:
     arenas = "other arenas" if plan.built_in else "rounds"
     sources = "Dithers come from buridan, and the time to flee and false alarms from ambush. "
     return (
-        "Each selector, with the salience curve, was tuned for mean well-being alone by CMA-ES "
-        f"(tunings: {effort.tunings}, each of {search.generations} generations of "
-        f"{search.candidates} candidates, with fresh episodes on the kinematic body for every "
-        f"generation). It was then scored on the {plan.body} body in {effort.arenas} "
-        f"{arenas} with {effort.seeds_per_arena} other seeds each, the same for all "
-        f"(seed {plan.seed}). Tuned figures are means over the tunings. {sources * plan.built_in}"
-        "Brackets hold 95% intervals over tunings, arenas and seeds, not corrected for the number "
-        "of comparisons. The best reached is the highest of many scores, and so a little lucky. "
+        "Each selector, with the salience curve, was tuned for mean well-being alone, on the "
+        f"kinematic body. It has the best result of {effort.tunings} search(es) by CMA-ES, each of "
+        f"{search.broad + search.close} generations of {search.candidates} candidates and a scan "
+        f"of {search.scanned}, with fresh episodes for every generation. It was then scored on the "
+        f"{plan.body} body in {effort.arenas} {arenas} with {effort.seeds_per_arena} other seeds "
+        f"each, the same for all (seed {plan.seed}). {sources * plan.built_in}"
+        "Brackets hold 95% intervals over arenas and seeds, and for well-being over tuning's luck "
+        "too. They are not corrected for the number of comparisons. The best reached is the "
+        "highest of many scores, and so a little lucky. "
         "An n is shown where a measure was undefined in some runs, and a dash where it was in all."
     )
 
@@ -219,7 +222,7 @@ def _test(
         {"selector": entry.label}
         | {f"selected at, {kind}": _level(getattr(entry, kind)) for kind in kinds if name in RACES}
         | {
-            f"{LABELS[measure]}, {kind}": _cell(getattr(entry, kind).tests[name][measure])
+            f"{LABELS[measure]}, {kind}": _cell(_measured(getattr(entry, kind), name, measure))
             for measure in measures
             for kind in kinds
         }
@@ -227,6 +230,10 @@ def _test(
     ]
     pictures = [png(figures.maps(entries))] if name == "distortion" else []
     return Section(title, list(filter(None, text)), pictures, [pd.DataFrame(rows)])
+
+
+def _measured(version: Version, test: str, measure: str) -> np.ndarray | Score:
+    return well_being(version, test) if measure == "well_being" else version.tests[test][measure]
 
 
 def _level(version: Version) -> float:

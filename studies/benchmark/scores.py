@@ -1,13 +1,14 @@
 """Entries as tidy tables, with bootstrap confidence intervals."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bgswitch.analysis.intervals import t_interval
 from bgswitch.common.jit import Array
 from bgswitch.studies.benchmark.embodied import Measures
 from bgswitch.studies.benchmark.entrants import Entrant
@@ -36,15 +37,32 @@ class Interval(NamedTuple):
     n: int
 
 
-def estimate(values: Array) -> Interval:
+@dataclass(frozen=True)
+class Score:
+    """Well-being as (arenas, seeds), and half of the 95% interval that tuning's luck adds."""
+
+    values: Array
+    luck: float = 0.0
+
+    def __sub__(self, other: "Score") -> "Score":
+        same = other.values is self.values
+        return Score(self.values - other.values, 0 if same else math.hypot(self.luck, other.luck))
+
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+
+def estimate(values: Array | Score) -> Interval:
     """The mean of the defined values, and its 95% interval.
 
     Values are (arenas, seeds) or (replicates,). Arenas are resampled, and then seeds within
-    them, so the interval speaks for new arenas too. For (tunings, arenas, seeds), the t interval
-    of the tunings' means is added in quadrature, so that it speaks for a new tuning as well.
+    them, so the interval speaks for new arenas too. A score's luck is added in quadrature, so
+    that it speaks for a new tuning as well.
     """
-    if values.ndim == 3:
-        return _over_tunings(np.ma.masked_invalid(values))
+    if isinstance(values, Score):
+        mean, low, high, count = estimate(values.values)
+        below, above = np.hypot([mean - low, high - mean], values.luck).tolist()
+        return Interval(mean, round(mean - below, 9), round(mean + above, 9), count)
     values = np.atleast_2d(values)
     defined = np.isfinite(values)
     if not defined.any():
@@ -57,17 +75,6 @@ def estimate(values: Array) -> Interval:
     return Interval(mean, low, high, int(defined.sum()))
 
 
-def _over_tunings(values: Any) -> Interval:
-    mean, low, high, _ = estimate(values.mean(axis=0).filled(np.nan))
-    means = values.mean(axis=(1, 2)).compressed()
-    if len(means) > 1:
-        error = means.std(ddof=1) / np.sqrt(len(means))
-        luck = t_interval(np.zeros(1), error, len(means) - 1)["ci_high"].item()
-        ends = mean - np.hypot(mean - low, luck), mean + np.hypot(high - mean, luck)
-        low, high = np.clip(ends, values.min(), values.max()).round(9).tolist()
-    return Interval(mean, low, high, int(values.count()))
-
-
 @cache
 def _resampled_counts(arenas: int, seeds: int) -> Array:
     """How often each resample draws each episode. All selectors share these, so pairs hold."""
@@ -77,14 +84,13 @@ def _resampled_counts(arenas: int, seeds: int) -> Array:
     return np.array([np.bincount(row.ravel(), minlength=arenas * seeds) for row in drawn], float)
 
 
-def well_being(version: Version, scenario: str = "overall") -> Array:
-    return version.tests[scenario]["well_being"]
+def well_being(version: Version, scenario: str = "overall") -> Score:
+    return Score(version.tests[scenario]["well_being"], version.luck.get(scenario, 0.0))
 
 
 class Best(NamedTuple):
     label: str
-    well_being: Array
-    """(arenas, seeds)"""
+    well_being: Score
 
 
 def best_reached(entries: Sequence[Entry], scenario: str) -> Best:
@@ -92,9 +98,9 @@ def best_reached(entries: Sequence[Entry], scenario: str) -> Best:
     found = []
     for entry in entries:
         found.append(Best(entry.label, well_being(entry.default, scenario)))
-        found.append(Best(tuned_label(entry.label), well_being(entry.tuned, scenario).mean(axis=0)))
+        found.append(Best(tuned_label(entry.label), well_being(entry.tuned, scenario)))
         if scenario in entry.specialists:
-            found.append(Best(specialist_label(entry.label), entry.specialists[scenario]))
+            found.append(Best(specialist_label(entry.label), Score(entry.specialists[scenario])))
     return max(found, key=lambda each: each.well_being.mean())
 
 
@@ -163,11 +169,13 @@ def all_parameters(plan: Plan, entries: Sequence[Entry]) -> pd.DataFrame:
     return pd.concat(parameters_table(plan, e, tunings.get(e.label, ())) for e in plan.entrants)
 
 
-def _tests(entry: Entry) -> Iterator[tuple[str, str, Measures]]:
+def _tests(entry: Entry) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
     tuned, main = tuned_label(entry.label), entry.tuned.selector.main_parameter
-    yield from ((entry.label, *test) for test in entry.default.tests.items())
+    for label, version in (entry.label, entry.default), (tuned, entry.tuned):
+        for name, measures in version.tests.items():
+            scored = {"well_being": well_being(version, name)} if name in entry.tuned.luck else {}
+            yield label, name, measures | scored
     yield from ((entry.label, *test) for test in entry.damage.items())
-    yield from ((tuned, *test) for test in entry.tuned.tests.items())
     yield from ((tuned, f"{main}={value:.4g}", found) for value, found in entry.curve.items())
     for name, scores in entry.specialists.items():
-        yield specialist_label(entry.label), name, {"well_being": scores}
+        yield specialist_label(entry.label), name, {"well_being": Score(scores)}

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 from bgswitch.common.jit import Array
 from bgswitch.common.progress import progress
-from bgswitch.selection.models.learned import CONNECTIONS, HIDDEN, INPUTS, SIZE, Learned
+from bgswitch.selection.models.learned import CONNECTIONS, HIDDEN, SIZE, Learned
 from bgswitch.studies.benchmark.embodied import Contender, mean_well_being
 from bgswitch.studies.benchmark.plan import FULL, Use, make_plan
 
@@ -16,14 +16,14 @@ SPREAD, STEP, MOMENTUM = 0.05, 0.15, 0.7
 SCALES = np.where(np.arange(SIZE) < CONNECTIONS, 1, 5)  # a rate's logarithm has further to go
 
 
-def train(generations: int = 200, pairs: int = 16, seed: int = 0) -> tuple[float, ...]:
+def train(generations: int = 300, pairs: int = 16, seed: int = 0) -> tuple[float, ...]:
     """Weights for mean well-being in the benchmark's worlds, in arenas that it never scores.
 
     This is an evolution strategy with mirrored samples and a fixed spread. CMA-ES runs away here,
     since larger weights are always less disturbed by its samples.
     """
     plan, rng = make_plan(FULL, ["hysteresis"], seed=seed), np.random.default_rng(seed)
-    path, slope = [_first_weights(rng)], np.zeros(SIZE)
+    path, slope = [_first_weights()], np.zeros(SIZE)
     for generation in progress(range(generations), "Training"):
         tries = np.vstack([half := rng.normal(size=(pairs, SIZE)), -half])
         robots = [Contender(Learned(weights=(path[-1] + SPREAD * x) * SCALES)) for x in tries]
@@ -33,9 +33,10 @@ def train(generations: int = 200, pairs: int = 16, seed: int = 0) -> tuple[float
     return tuple((np.mean(path[-generations // 5 :], axis=0) * SCALES).round(4).tolist())
 
 
-def _first_weights(rng: np.random.Generator) -> Array:
-    """`hysteresis`, on a smoothed salience. The hidden units are random, and not yet heard."""
-    hidden = rng.normal(0, 0.5, (HIDDEN, INPUTS))
+def _first_weights() -> Array:
+    """`hysteresis`, on a smoothed salience. The hidden units, not yet heard, bend at
+    evenly spaced saliences."""
+    hidden = [[4, 0, 0, 0, -4 * bend] for bend in np.linspace(0.15, 0.9, HIDDEN)]
     memories, score = [[1, 0, 0, 0, 0]] * 2, [0, 0.1, 1, 0, -0.2]
     direct = np.vstack([hidden, memories, score]).ravel()
     return np.pad(direct, (0, SIZE - len(direct)))

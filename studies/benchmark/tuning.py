@@ -1,9 +1,11 @@
 """The same search for every selector, over its parameters and the salience curve's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
+from scipy.special import stdtrit
 
 from bgswitch.agent.drives import Drives
 from bgswitch.common.jit import Array
@@ -15,7 +17,8 @@ from bgswitch.studies.benchmark.plan import Plan, Search, Use
 from bgswitch.studies.evolution import evolve
 
 # All as shares of a declared range. The search may leave it by half on either side.
-BOUNDS, SPREAD, EDGE = (-0.5, 1.5), 0.3, 0.1
+BOUNDS, EDGE = (-0.5, 1.5), 0.1
+BROAD, CLOSE = 0.3, 0.1  # the first spread of a population
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,6 @@ class Tuning:
     """Empty if nothing beat the defaults."""
     shares: Array
     """Where the search ended, in each range."""
-    well_being: float
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Space:
 
 def tune_for_all(plan: Plan, entrant: Entrant, number: int) -> Tuning:
     """One set of parameters for all the scenarios."""
-    untuned = Tuning({}, np.full(len(Space.of(plan, entrant).spans), 0.5), np.nan)
+    untuned = Tuning({}, np.full(len(Space.of(plan, entrant).spans), 0.5))
     return _improve(
         plan, entrant, untuned, [*plan.scenarios], plan.effort.search, Use.TUNING, number
     )
@@ -74,13 +76,24 @@ def specialise(plan: Plan, entrant: Entrant, tuned: Tuning, name: str, search: S
     return _improve(plan, entrant, tuned, [name], search, Use.SPECIALISING, 0)
 
 
-def best_of(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> Tuning:
-    """The tuning that does best on further episodes, the same for each."""
+def best_first(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> list[Tuning]:
+    """By further training episodes, the same for each. The first is the entrant's tuning."""
     if len(tunings) == 1:
-        return tunings[0]
+        return list(tunings)
     robots = [Contender(entrant.selector).but(each.values) for each in tunings]
     scores = mean_well_being(plan, plan.scenarios, robots, plan.effort.search.trials, Use.CHOOSING)
-    return tunings[int(scores.argmax())]
+    return [tunings[index] for index in np.argsort(-scores, kind="stable").tolist()]
+
+
+def luck(scores: Array) -> float:
+    """Half of a 95% interval for what tuning anew would score, from each search's, best first.
+
+    The SD is the bootstrap's: of the best of as many searches, drawn with replacement.
+    """
+    if (size := len(scores)) == 1:
+        return 0.0
+    chances = -np.diff(np.linspace(1, 0, size + 1) ** size)
+    return float(stdtrit(size - 1, 0.975) * np.sqrt(chances @ (scores - chances @ scores) ** 2))
 
 
 def _improve(
@@ -92,19 +105,35 @@ def _improve(
     use: Use,
     number: int,
 ) -> Tuning:
-    """Every generation meets new arenas and seeds, and so does the last comparison."""
-    space, untuned = Space.of(plan, entrant), Contender(entrant.selector)
+    """Search broadly, scan each parameter, search closely, and keep the best that this passed.
 
-    def rate(population: Array, generation: int) -> Array:
-        robots = [untuned.but(space.values(shares)) for shares in population]
-        seeds = -(-search.episodes // len(names))
-        return mean_well_being(plan, names, robots, seeds, use, number, generation)
+    Every round meets new arenas and seeds.
+    """
+    space, untuned, rounds = Space.of(plan, entrant), Contender(entrant.selector), count()
 
-    shares, generations = start.shares, range(search.generations)
-    if space.spans:
+    def rate(options: Iterable[Mapping[str, float]], seeds: int) -> Array:
+        robots = [untuned.but(values) for values in options]
+        return mean_well_being(plan, names, robots, seeds, use, number, next(rounds))
+
+    def rate_shares(population: Array) -> Array:
+        return rate(map(space.values, population), -(-search.episodes // len(names)))
+
+    def evolved(centre: Array, spread: float, generations: int) -> Array:
         seed = plan.seed * 1000 + number
-        shares = evolve(rate, shares, SPREAD, search.candidates, generations, seed, BOUNDS)
-    options = start.values, space.values(shares)
-    robots = [untuned.but(values) for values in options]
-    scores = mean_well_being(plan, names, robots, search.trials, use, number, len(generations))
-    return Tuning(options[scores.argmax()], shares, float(scores.max()))
+        return evolve(rate_shares, centre, spread, search.candidates, generations, seed, BOUNDS)
+
+    passed = [evolved(start.shares, BROAD, search.broad)] if space.spans else []
+    if passed and len(scan := _scan(passed[0], search.scanned)):
+        passed.append(scan[rate_shares(scan).argmax()])
+        passed.append(evolved(passed[-1], CLOSE, search.close))
+    options = [(start.values, start.shares), *((space.values(each), each) for each in passed)]
+    scores = rate([values for values, _ in options], search.trials)
+    return Tuning(*options[int(scores.argmax())])
+
+
+def _scan(centre: Array, size: int) -> Array:
+    """A narrow ridge, which a broad population misses, often lies along one parameter."""
+    keys, points = len(centre), size // len(centre)
+    scan = np.tile(centre, (keys, points, 1))
+    scan[range(keys), :, range(keys)] = np.linspace(0, 1, points)
+    return scan.reshape(-1, keys)

@@ -21,8 +21,8 @@ class StraightLine(Selector):
         return {"elapsed": np.zeros(batch), "jitter": np.zeros(batch)}
 
     def step(self, state: State, salience: Array, dt: float, rng: np.random.Generator) -> Array:
-        fresh = state["elapsed"] == 0
-        state["jitter"][fresh] = self.noise * rng.standard_normal(fresh.sum())
+        if (fresh := state["elapsed"] == 0).any():
+            state["jitter"][fresh] = self.noise * rng.standard_normal(len(fresh))[fresh]
         state["elapsed"] += dt
         runner_up, best = np.sort(salience)[:, -2:].T
         due = state["elapsed"] >= self.longest * (1 - (best - runner_up) - state["jitter"])
@@ -76,5 +76,5 @@ class Opal(Selector):
 class SelfInhibiting(BasalGanglia):
     """The basal ganglia, in which a channel's salience slowly inhibits that same channel."""
 
-    nuclei = (*BasalGanglia.nuclei, Nucleus("fatigue", tau=1.0))  # type: ignore[assignment]
+    nuclei = (*BasalGanglia.nuclei, Nucleus("fatigue", tau=1.0))
     links = (*BasalGanglia.links, Link("salience", "fatigue", 1.0), Link("fatigue", "ctx", -0.1))

@@ -14,9 +14,9 @@ from bgswitch.studies.benchmark.descriptions import DEMANDS
 from bgswitch.studies.benchmark.embodied import Contender, episodes, mean_well_being
 from bgswitch.studies.benchmark.handicaps import HANDICAPS, cost
 from bgswitch.studies.benchmark.plan import FULL, QUICK, Use, make_plan
-from bgswitch.studies.benchmark.scores import estimate
+from bgswitch.studies.benchmark.scores import Score, estimate
 from bgswitch.studies.benchmark.training import train
-from bgswitch.studies.benchmark.tuning import Space, tune_for_all
+from bgswitch.studies.benchmark.tuning import Space, luck, tune_for_all
 from bgswitch.studies.workers import Workers
 
 CHARGER = {"name": "charger", "need": "battery", "behaviour": "recharge", "at": [[0, 1.2]]}
@@ -158,7 +158,9 @@ def test_the_best_reached_counts_specialists_and_every_score_has_its_distance_fr
     )
     assert len(scores) == 6
     assert "basal-ganglia (specialist)" in scores.index
-    assert list(scores.behind_best) == pytest.approx(scores.well_being.max() - scores.well_being)
+    assert list(scores.behind_best) == pytest.approx(
+        list(scores.well_being.max() - scores.well_being), abs=1e-8
+    )
     assert {"dopamine=0.5", "lesion_stn=1"} <= set(done.scores.test)
     done.write_files(tmp_path)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -191,11 +193,15 @@ def test_tune_writes_a_scenario_that_runs_better(cli, tmp_path):
 
 
 def test_intervals_cover_the_truth_when_tunings_differ():
-    rng = np.random.default_rng(0)
-    found = [
-        estimate(rng.normal(size=(3, 1, 1)) + 2 * rng.normal(size=(3, 8, 8))) for _ in range(200)
-    ]
-    assert np.mean([each.ci_low < 0 < each.ci_high for each in found]) > 0.92
+    rng, best_of_three = np.random.default_rng(0), 1.5 / np.sqrt(np.pi)
+    searches = np.sort(rng.normal(size=(400, 3)))[:, ::-1]
+    scores = [Score(each[0] + 2 * rng.normal(size=(8, 8)), luck(each)) for each in searches]
+
+    def covered(intervals):
+        return np.mean([each.ci_low < best_of_three < each.ci_high for each in intervals])
+
+    assert covered(map(estimate, scores)) > 0.9
+    assert covered(estimate(each.values) for each in scores) < 0.7
 
 
 def test_intervals_cover_the_truth_when_arenas_differ():
@@ -256,6 +262,6 @@ def test_a_users_scenario_ranks_those_that_fit_and_a_second_call_repeats_no_work
     assert {"battery", "floor"} < tests["Six"]
     assert {"recharge_share", "mean_battery"} < set(scores.measure)
     (tmp_path / "out" / "report.html").unlink()
-    monkeypatch.setattr("bgswitch.studies.benchmark.embodied.Loop", None)
+    monkeypatch.setattr("bgswitch.studies.benchmark.runner.enter", None)
     assert cli(*command)[:2] == (0, output)
     assert "asymmetric" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")

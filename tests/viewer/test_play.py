@@ -171,4 +171,5 @@ def test_every_task_can_be_played(name, tmp_path, monkeypatch):
     saved, robot = (pd.read_csv(folder / file) for file in ("trials.csv", "simulated_robot.csv"))
     assert len(trials) == 6 and saved["response"].notna().all()
     assert list(saved) == [column for column in robot if column not in ("decision_time", "onset")]
-    assert list(saved["target"]) == list(robot["target"])
+    shown = "target" if "target" in robot else "nogo"
+    assert list(saved[shown]) == list(robot[shown])

@@ -92,6 +92,6 @@ def _numbers(ax: Any, metrics: Mapping[str, Any]) -> None:
     }
     ax.axis("off")
     ax.text(0.05, 0.5, "\n".join(lines), va="center", linespacing=1.6, color="#555555")
-    ax.text(0.45, 0.5, "\n".join(lines.values()), va="center", linespacing=1.6)
+    ax.text(0.5, 0.5, "\n".join(lines.values()), va="center", linespacing=1.6)
     if warning := stall_warning(metrics):
         ax.text(0.05, 0, textwrap.fill(warning, 66), va="top", color=palette.VERMILION, fontsize=9)

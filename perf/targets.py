@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import gymnasium
 import numpy as np
 from peers import peer
 from scipy.optimize import brentq
@@ -18,6 +19,7 @@ from timing import rate, shown
 
 from bgswitch.agent.front_ends import make_front_end
 from bgswitch.agent.trial_batch import run_trials
+from bgswitch.envs.foraging.task import ForagingTask
 from bgswitch.envs.trials import TASKS
 from bgswitch.scenarios import load_scenario, run
 from bgswitch.scenarios.loop import Loop
@@ -183,6 +185,32 @@ def kinematic() -> Row:
     )
 
 
+def _beside_the_bare_world(selector: str) -> Row:
+    scenario = FORAGING.but(body="kinematic", duration=60, selector=make_selector(selector))
+    keys = scenario.model_dump(include=set(ForagingTask.model_fields), exclude_none=True)
+    envs = gymnasium.make_vec("bgswitch/Foraging-v0", 1000, **keys)
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    action = envs.action_space.sample()
+    bare = rate(lambda: all(envs.step(action) for _ in range(1000)), 1e6)
+    steps = Loop(scenario, range(1000)).finish().columns()["survival_s"].sum() / 0.02
+    ours = rate(lambda: Loop(scenario, range(1000)).finish().columns(), steps)
+    work = f"kinematic foraging by `{selector}`, with measures, batch of 1,000 (steps)"
+    return Row(work, ours, "the bare vector environment", bare, 0.6)
+
+
+def foraging_rule() -> Row:
+    return _beside_the_bare_world("hysteresis")
+
+
+def foraging_circuit() -> Row:
+    return _beside_the_bare_world("basal-ganglia")
+
+
+def foraging_contrast() -> Row:
+    return _beside_the_bare_world("basal-ganglia-contrast")
+
+
 def video() -> Row:
     result = run(FORAGING.but(duration=40))
     with tempfile.TemporaryDirectory() as folder:
@@ -202,7 +230,7 @@ ROWS: dict[str, Callable[[], Row]] = {
     row.__name__: row
     for row in (
         *(diffusion, lca, cohen, batch, one, long_diffusion, long_lca, noise, new_circuit),
-        *(pybullet, kinematic, video),
+        *(pybullet, kinematic, foraging_rule, foraging_circuit, foraging_contrast, video),
     )
 }
 

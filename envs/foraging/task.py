@@ -98,9 +98,9 @@ class Dropouts(Parameters):
 
     enabled: bool = option(True, "whether there are any; without this table there are none")
     interval: float = chosen(
-        0.7, 0.1, 10_000, "mean time between; each is within ±50% of this", "s"
+        1.5, 0.1, 10_000, "mean time between; each is within ±50% of this", "s"
     )
-    length: float = chosen(0.1, DT, 100, "how long one lasts, on average", "s")
+    length: float = chosen(0.3, DT, 100, "how long one lasts, on average", "s")
     length_spread: float = chosen(0.5, 0, 1, "each length is within ± this share of that")
 
 

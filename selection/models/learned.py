@@ -44,7 +44,8 @@ class Learned(Rule):
 
     @classmethod
     def show(cls, state: Array, given: Columns) -> dict[str, Array]:
-        return {name: state[..., row, :] for row, name in enumerate(("score", "quick", "slow"))}
+        names = "score", "quick_memory", "slow_memory"
+        return {name: state[..., row, :] for row, name in enumerate(names)}
 
     @staticmethod
     def compiled() -> tuple[Step, Any]:

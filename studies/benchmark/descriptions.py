@@ -80,7 +80,7 @@ TESTS = {  # title, question, measures
     ),
     "glimpses": (
         "Glimpses",
-        "Each trough drops out of sight for about 0.1 s, every 0.8 s.",
+        "Each trough drops out of sight for about 0.3 s, every 1.8 s, and a near one bids no more.",
         ("well_being", "dithers_per_min", "survived", "flickers_per_min"),
     ),
     "murky": (

@@ -14,7 +14,7 @@ from bgswitch.studies.benchmark.embodied import Contender, score
 from bgswitch.studies.benchmark.entrants import CONTRAST, UNTIL_EMPTY
 from bgswitch.studies.benchmark.plan import Plan
 
-DELAY, LEAK, MEMORY = 0.5, 0.3, 0.2
+DELAY, LEAK = 0.5, 0.3
 
 
 class Late(Forager):
@@ -32,17 +32,6 @@ class Leaky(Forager):
         return np.maximum(super().choose(), LEAK)
 
 
-class Averaging(Forager):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._average = np.zeros_like(self.salience)
-
-    def choose(self) -> Array:
-        self._average += (self.salience - self._average) * (DT / MEMORY)
-        self.salience[:] = self._average
-        return super().choose()
-
-
 @dataclass(frozen=True)
 class Handicap:
     label: str
@@ -54,6 +43,7 @@ class Handicap:
 
 
 _HYSTERESIS, _MACHINE = Contender(make_selector("hysteresis")), Contender(UNTIL_EMPTY)
+_LCA = make_selector("lca", after_choice="keep", noise=0)
 HANDICAPS = (
     Handicap(
         "no persistence",
@@ -77,11 +67,11 @@ HANDICAPS = (
         "the 2002 circuit, with and without the stage",
     ),
     Handicap(
-        "no memory",
+        "short memory",
         ("glimpses", "murky"),
-        replace(_HYSTERESIS, forager=Averaging),
-        _HYSTERESIS,
-        f"hysteresis, on saliences averaged over {MEMORY:g} s and on the saliences of the moment",
+        Contender(_LCA),
+        Contender(_LCA.but(gain=100, leak=20, inhibition=20)),
+        "lca (keep) without noise, and the same ten times as fast, with the same steady states",
     ),
     Handicap(
         "stays at a spent meal",

@@ -55,9 +55,28 @@ class Effort:
 
 
 FULL = Effort(
-    3, Search(32, 3, 80, 7, 4, 8), Search(16, 0, 32, 3, 4, 12), 12, 8, 7, 2, 24, body_episodes=3
+    tunings=4,
+    search=Search(candidates=32, broad=3, scanned=80, close=7, episodes=4, trials=8),
+    specialists=Search(candidates=16, broad=0, scanned=32, close=3, episodes=4, trials=12),
+    arenas=12,
+    seeds_per_arena=8,
+    curve_points=7,
+    variant_arenas=1,
+    replicates=24,
+    body_episodes=2,
 )
-QUICK = Effort(1, Search(16, 1, 0, 0, 3, 2), None, 1, 4, 0, 0, 4, body_episodes=0, few_trials=True)
+QUICK = Effort(
+    tunings=1,
+    search=Search(candidates=16, broad=2, scanned=0, close=0, episodes=3, trials=2),
+    specialists=None,
+    arenas=2,
+    seeds_per_arena=3,
+    curve_points=0,
+    variant_arenas=0,
+    replicates=4,
+    body_episodes=0,
+    few_trials=True,
+)
 
 
 class Use(IntEnum):

@@ -150,12 +150,11 @@ def scores_table(
 def parameters_table(plan: Plan, entrant: Entrant, tunings: Sequence[Tuning]) -> pd.DataFrame:
     """A row for each searched parameter and tuning. The curve's begin with `agent.`."""
     rows, space = [], Space.of(plan, entrant)
-    tables = {"selector": entrant.selector, "agent": next(iter(plan.scenarios.values())).agent}
     low, high = map(space.values, BOUNDS)
     for number, tuning in enumerate(tunings, 1):
         for key in space.spans:
-            table, name = tables[key.partition(".")[0]], key.partition(".")[2]
-            before = getattr(table, name)
+            table, name = space.tables[key.partition(".")[0]], key.partition(".")[2]
+            before = space.before(key)
             as_declared = before == type(table).model_fields[name].default
             source = table.notes(name)["source"] if as_declared else "given"
             found = tuning.values.get(key, before), low[key], high[key], number

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import rankdata
 
 from bgswitch.common.jit import Array
 from bgswitch.common.progress import progress
@@ -12,7 +11,7 @@ from bgswitch.selection.models.learned import CONNECTIONS, HIDDEN, SIZE, Learned
 from bgswitch.studies.benchmark.embodied import Contender, mean_well_being
 from bgswitch.studies.benchmark.plan import FULL, Use, make_plan
 
-SPREAD, STEP, MOMENTUM = 0.05, 0.15, 0.7
+SPREAD, STEP, MOMENTUM = 0.05, 3.0, 0.8
 SCALES = np.where(np.arange(SIZE) < CONNECTIONS, 1, 5)  # a rate's logarithm has further to go
 
 
@@ -28,7 +27,8 @@ def train(generations: int = 300, pairs: int = 16, seed: int = 0) -> tuple[float
         tries = np.vstack([half := rng.normal(size=(pairs, SIZE)), -half])
         robots = [Contender(Learned(weights=(path[-1] + SPREAD * x) * SCALES)) for x in tries]
         scores = mean_well_being(plan, plan.scenarios, robots, 1, Use.TRAINING, generation)
-        slope += (1 - MOMENTUM) * (rankdata(scores) @ tries / len(tries) ** 2 - slope)
+        # By the scores, since ranks would make light of a rare death.
+        slope += (1 - MOMENTUM) * (scores @ tries / len(tries) - slope)
         path.append(path[-1] + STEP * slope)
     return tuple((np.mean(path[-generations // 5 :], axis=0) * SCALES).round(4).tolist())
 

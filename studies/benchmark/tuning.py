@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
-from bgswitch.agent.drives import Drives
 from bgswitch.common.jit import Array
 from bgswitch.common.parameters import Range, within
 from bgswitch.selection import Circuit
@@ -33,6 +33,8 @@ class Tuning:
 class Space:
     spans: Mapping[str, tuple[Range, Range]]
     """Each searched key's declared range, and its limits."""
+    tables: Mapping[str, Any]
+    """The selector and the curve, before tuning."""
 
     @classmethod
     def of(cls, plan: Plan, entrant: Entrant) -> "Space":
@@ -40,12 +42,28 @@ class Space:
         found, left_out = {}, {*entrant.fixed, "selector.selected_at"}
         if not any(each.is_dangerous for each in plan.scenarios.values()):
             left_out.add("agent.caution")
-        for table, kind in ("selector", type(entrant.selector)), ("agent", Drives):
-            for name, span in kind.tuning_ranges().items():
-                low, high = kind.bounds(name) or span
-                saturates = issubclass(kind, Circuit) and name == "gain"
+        tables: dict[str, Any] = {
+            "selector": entrant.selector,
+            "agent": next(iter(plan.scenarios.values())).agent,
+        }
+        for table, part in tables.items():
+            for name, span in part.tuning_ranges().items():
+                low, high = part.bounds(name) or span
+                saturates = isinstance(part, Circuit) and name == "gain"
                 found[f"{table}.{name}"] = span, (low, span[1] if saturates else high)
-        return cls({key: found[key] for key in found if key not in left_out})
+        return cls({key: found[key] for key in found if key not in left_out}, tables)
+
+    def before(self, key: str) -> Any:
+        table, _, name = key.partition(".")
+        return getattr(self.tables[table], name)
+
+    def start(self) -> Array:
+        """The shares of the values before tuning, as near as the ranges allow."""
+        grid = np.linspace(0, 1, 101)
+        spans = self.spans.items()
+        return np.array(
+            [np.interp(self.before(k) or 0, within(s, grid), grid) for k, (s, _) in spans]
+        )
 
     def values(self, shares: Array | float) -> dict[str, float]:
         pairs = zip(self.spans.items(), np.broadcast_to(shares, len(self.spans)), strict=True)
@@ -65,7 +83,7 @@ class Space:
 
 def tune_for_all(plan: Plan, entrant: Entrant, number: int) -> Tuning:
     """One set of parameters for all the scenarios."""
-    untuned = Tuning({}, np.full(len(Space.of(plan, entrant).spans), 0.5))
+    untuned = Tuning({}, Space.of(plan, entrant).start())
     return _improve(
         plan, entrant, untuned, [*plan.scenarios], plan.effort.search, Use.TUNING, number
     )

@@ -75,6 +75,26 @@ def test_a_stored_run_of_format_1_opens_whole(cli, tmp_path):
     assert "Stalled" in result.figure().axes[3].texts[0].get_text()
 
 
+def test_a_stored_run_of_format_2_opens_whole_although_a_new_one_would_be_refused(cli, tmp_path):
+    folder = STORED.with_name("run-2")
+    result = open_run(folder)
+    assert (len(result.trace), result.metrics["survival_s"]) == (10, 0.2)
+    assert (result.scenario.selector.gain, result.scenario.resources[0].regrowth) == (2, 0.02)
+    assert cli("replay", folder, "--video", "--out", tmp_path)[0] == 0
+    mended = {"selector.allow_saturation": True, "resources": []}
+    again = run(load_scenario(folder / "scenario.toml", mended))
+    assert again.trace["gate"] == pytest.approx(result.trace["gate"], abs=1e-4)
+
+
+def test_a_stored_fit_of_format_2_drives_the_robot():
+    file = STORED.with_name("fit-2") / "fit.json"
+    scenario = load_scenario("simon", {"trials": 8, "body": "kinematic"}, f"{file}:2")
+    person = json.loads(file.read_text())["participants"]["2"]
+    assert scenario.selector.selected_at == person["selector"]["selected_at"]
+    assert scenario.model.front_end.name == person["front_end"]["name"]
+    assert run(scenario, seed=0).metrics["error_rate"] < 0.5
+
+
 def test_a_stored_scenario_of_format_1_repeats_its_run(physics):
     again = run(load_scenario(STORED / "scenario.toml"))
     assert list(again.tables["bouts"].behaviour) == ["drink", "flee"]

@@ -11,7 +11,7 @@ SET_HELP = "Change a key. Repeatable."
 
 def _of_one_robot(settings: list[str] | None) -> list[str]:
     if settings:
-        from bgswitch.scenarios.files import parse_settings, require_no_cohort
+        from bgswitch.scenarios.settings import parse_settings, require_no_cohort
 
         require_no_cohort(parse_settings(settings))
     return settings or []

@@ -15,20 +15,19 @@ from bgswitch.common.errors import InputError, suggestion, unknown
 from bgswitch.common.saved_fit import SavedFit, find_fit
 from bgswitch.scenarios.migration import from_format_1
 from bgswitch.scenarios.scenario import Scenario
+from bgswitch.scenarios.settings import MAX_KEY_DEPTH, assign, parse_settings
 from bgswitch.selection import Selector, find_selector, selector_names
 from bgswitch.selection.registry import BUILT_IN as BUILT_IN_SELECTORS
 from bgswitch.selection.registry import selector_class, selector_from_table
 
 BUILT_IN = Path(__file__).with_name("builtin")
 MAX_FILE_BYTES = 10_000_000
-MAX_KEY_DEPTH = 8
 LEARNING = ("learning_rate", "forgetting", "initial_value")
 TASKS = {
     "foraging": "bgswitch.scenarios.foraging:ForagingScenario",
     "gymnasium": "bgswitch.scenarios.foreign.scenario:ForeignScenario",
 }
 """Those that are no reaction-time tasks, which have a registry."""
-COHORT_KEYS = ("differences", "people")
 
 
 class Resolved(NamedTuple):
@@ -102,19 +101,6 @@ def table_of(source: str | Path) -> dict[str, Any]:
     return read_table(scenario_path(source))
 
 
-def own_settings(
-    settings: Mapping[str, Any], selector: Selector, among: Iterable[Selector]
-) -> dict[str, Any]:
-    """`settings`, less those of parameters that only the other selectors have."""
-
-    def used(by: Selector) -> set[str]:
-        return {name for name, _ in by if by.graded_gates or name != "selected_at"}
-
-    others = {name for other in among for name in used(other)} - used(selector)
-    foreign = {f"selector.{name}" for name in others}
-    return {key: value for key, value in settings.items() if key not in foreign}
-
-
 def build_scenario(
     table: Mapping[str, Any],
     settings: Mapping[str, Any] | Iterable[str] | None = None,
@@ -152,7 +138,7 @@ def build_scenario(
         _make_people_alike(values, "agent")
     for key, value in changes.items():
         _make_people_alike(values, key)
-        _assign(values, key, value)
+        assign(values, key, value)
     name = values["selector"].pop("name")
     chosen = _selector_kind(name) if given is None else type(given)
     values["selector"] = chosen.parse(values["selector"], "selector.")
@@ -170,13 +156,6 @@ def resolve_selector(wanted: Wanted) -> Resolved:
     return Resolved(find_selector(wanted), None)
 
 
-def require_no_cohort(keys: Iterable[str]) -> None:
-    """For the settings of a command that runs single robots."""
-    for key in keys:
-        if key.partition(".")[0] in COHORT_KEYS:
-            raise InputError(f"{key} says how people differ, so only `bgswitch simulate` takes it.")
-
-
 def task_class(table: Mapping[str, Any]) -> type[Scenario]:
     task = str(table.get("task", "foraging"))
     if task in TASKS:
@@ -191,29 +170,6 @@ def task_class(table: Mapping[str, Any]) -> type[Scenario]:
             "For one of your own, give its file with --plugin FILE.py."
         )
     return scenario_class(TRIAL_TASKS[task])
-
-
-def parse_settings(settings: Mapping[str, Any] | Iterable[str]) -> dict[str, Any]:
-    """`KEY=VALUE` strings as a dict. A dict passes as it is."""
-    if isinstance(settings, Mapping):
-        return dict(settings)
-    parsed = {}
-    for setting in settings:
-        key, equals, text = setting.partition("=")
-        if not equals or not key.strip():
-            raise InputError(f"A setting must be KEY=VALUE, not {setting!r}.")
-        parsed[key.strip()] = parse_value(text)
-    return parsed
-
-
-def parse_value(text: str) -> Any:
-    """A TOML value. Words need no quotes, and `.5` and `True` mean what they seem to."""
-    text = text.strip()
-    spelt = text.lower() if text.lower() in ("true", "false") else text
-    try:
-        return tomllib.loads(f"value = {'0' * text.startswith('.')}{spelt}")["value"]
-    except (ValueError, RecursionError):
-        return text
 
 
 def read_table(path: Path) -> dict[str, Any]:
@@ -295,25 +251,3 @@ def _selector_kind(name: str) -> type[Selector]:
             "For one of your own, give its file with --plugin FILE.py, never in a scenario."
         )
     return selector_class(name)
-
-
-def _assign(table: dict[str, Any], key: str, value: Any) -> None:
-    *path, last = key.split(".")
-    if len(path) >= MAX_KEY_DEPTH:
-        raise InputError(f"The key {key[:60]!r} is nested more than {MAX_KEY_DEPTH} deep.")
-    if path[:1] == ["resources"] and len(path) > 1:
-        table, path = _named(table.setdefault("resources", []), path[1]), path[2:]
-    for name in path:
-        table = table.setdefault(name, {})
-        if not isinstance(table, dict):
-            raise InputError(f"There is no key {key!r}: {name} is not a table of keys.")
-    table[last] = value
-
-
-def _named(tables: Any, name: str) -> dict[str, Any]:
-    """The table of this name in a list of them, which is added if it is not there."""
-    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
-        raise InputError("resources should be a list of tables, each under [[resources]].")
-    if not any(each.get("name") == name for each in tables):
-        tables.append({"name": name})
-    return next(each for each in tables if each.get("name") == name)

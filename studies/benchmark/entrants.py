@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bgswitch.common.parameters import Range
-from bgswitch.scenarios.files import own_settings
+from bgswitch.scenarios.settings import own_settings
 from bgswitch.selection import (
     Accumulating,
     Circuit,

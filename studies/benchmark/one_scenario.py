@@ -11,7 +11,8 @@ from bgswitch.common.errors import InputError, PluginError
 from bgswitch.common.output import write_json
 from bgswitch.common.tables import write_csv
 from bgswitch.scenarios import Scenario, load_scenario
-from bgswitch.scenarios.files import parse_settings, to_toml
+from bgswitch.scenarios.files import to_toml
+from bgswitch.scenarios.settings import parse_settings
 from bgswitch.selection import Selector
 from bgswitch.studies.benchmark.embodied import Contender, score
 from bgswitch.studies.benchmark.entrants import Entrant, given_keys

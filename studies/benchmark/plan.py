@@ -11,7 +11,7 @@ import numpy as np
 from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.noise import Purpose, seed_sequence
 from bgswitch.scenarios import load_scenario
-from bgswitch.scenarios.files import parse_settings
+from bgswitch.scenarios.settings import parse_settings
 from bgswitch.selection import Selector
 from bgswitch.studies.benchmark.arenas import unseen_arena
 from bgswitch.studies.benchmark.descriptions import DEMANDS, TESTS

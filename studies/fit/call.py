@@ -8,7 +8,7 @@ from bgswitch.analysis.reading import Layout, read_trials
 from bgswitch.analysis.reading.trials import Source
 from bgswitch.common.errors import unknown
 from bgswitch.common.noise import seed_or_fresh
-from bgswitch.scenarios.files import parse_settings
+from bgswitch.scenarios.settings import parse_settings
 from bgswitch.selection import Selector, find_selector, selector_names
 from bgswitch.studies.fit.request import Request
 from bgswitch.studies.fit.results import Fit

@@ -10,15 +10,8 @@ from typing import Any
 from bgswitch.common.errors import InputError, require_range
 from bgswitch.common.noise import MAX_SEED
 from bgswitch.scenarios import Scenario
-from bgswitch.scenarios.files import (
-    own_settings,
-    parse_settings,
-    parse_value,
-    requested_scenario,
-    require_no_cohort,
-    resolve_selector,
-    table_of,
-)
+from bgswitch.scenarios.files import requested_scenario, resolve_selector, table_of
+from bgswitch.scenarios.settings import own_settings, parse_settings, parse_value, require_no_cohort
 from bgswitch.selection import Selector
 
 MAX_POINTS, MAX_RUNS = 10_000, 1_000_000

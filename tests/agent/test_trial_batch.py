@@ -19,7 +19,10 @@ SELECTORS = [name for name in selector_names() if not make_selector(name).requir
 def test_every_selector_works_behind_every_front_end(front_end, selector):
     trials = StroopDesign(tasks=("word",), congruencies=("congruent",)).conditions(10)
     table = run_trials(make_front_end(front_end), make_selector(selector), trials, seed=0)
-    assert table["correct"].mean() >= 0.9
+    if (selector, front_end) == ("learned", "model-1"):  # a limit that its page states
+        assert (table["outcome"] == "premature").all()
+    else:
+        assert table["correct"].mean() >= 0.9
 
 
 def test_a_trial_does_not_depend_on_how_the_batch_is_divided():

@@ -28,6 +28,7 @@ Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help=SET_HELP, callback=_of_one_robot)
 ]
 CohortSettings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=SET_HELP)]
+QuickTuning = Annotated[bool, Option("--quick", help="A first look, with little tuning.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The seed of everything random.")]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="An empty or new folder. Default: one under runs/.")

@@ -122,8 +122,7 @@ class ForagingScenario(ForagingTask, Scenario):
     def figure(self, result: Recording) -> "Figure":
         from bgswitch.analysis.foraging_figure import Floor, foraging_figure
 
-        arena, supplies = self.arena, self.inventory.supplies
-        owners = [each for each in supplies for _ in each.at]
+        arena, owners = self.arena, self.inventory.owners
         floor = Floor(
             (arena.width, arena.depth),
             [(pillar.at, pillar.radius) for pillar in arena.obstacles],

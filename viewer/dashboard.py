@@ -186,7 +186,6 @@ def _mix(low: Sequence[int], high: Sequence[int], shares: Array) -> Array:
 def _caption(selector: Any) -> str:
     changed = [
         f"{name} {value:.3g}" if isinstance(value, float) else f"{name} {value}"
-        for name, value in selector
-        if value != type(selector).model_fields[name].get_default(call_default_factory=True)
+        for name, value in selector.__repr_args__()
     ]
     return "A simulated robot. Its selector has " + (", ".join(changed) or "its default parameters")

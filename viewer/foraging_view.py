@@ -34,7 +34,6 @@ class ForagingView(View):
         self._colours, self._pillars = scenario.colours, pillars(scenario.arena)
         self._trail = np.array([rgb(colour) for colour in (*self._colours.values(), DIM)])
         self._roomy = layout.scene.width > 500
-        self._owners = [each for each in self._inventory.supplies for _ in each.at]
 
     def channels(self) -> Mapping[str, str]:
         return self._colours
@@ -83,7 +82,7 @@ class ForagingView(View):
             if not ("dropout" in now.dtype.names and now["dropout"][number])
         ]
         (robot, size), radius = self._at((now["x"], now["y"], 0)), self.scenario.robot.radius
-        for index, (supply, (x, y)) in enumerate(zip(self._owners, troughs, strict=True)):
+        for index, (supply, (x, y)) in enumerate(zip(self._inventory.owners, troughs, strict=True)):
             absence = "gone" if supply.away and not stock[index] else "unseen" * (index not in seen)
             text = ", ".join(
                 filter(None, (supply.name, "dangerous" * bool(supply.danger), absence))

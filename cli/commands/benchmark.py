@@ -17,7 +17,7 @@ def command(
             help="A foraging scenario, in place of the nine. Repeatable.",
         ),
     ] = None,
-    quick: Annotated[bool, Option("--quick", help="A first look, with little tuning.")] = False,
+    quick: options.QuickTuning = False,
     settings: options.Settings = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,

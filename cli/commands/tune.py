@@ -1,7 +1,3 @@
-from typing import Annotated
-
-from typer import Option
-
 from bgswitch.cli import options
 from bgswitch.cli.show import print_table
 
@@ -9,7 +5,7 @@ from bgswitch.cli.show import print_table
 def command(
     scenario: options.ScenarioName,
     selector: options.SelectorName = None,
-    quick: Annotated[bool, Option("--quick", help="A first look, with little tuning.")] = False,
+    quick: options.QuickTuning = False,
     settings: options.Settings = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,

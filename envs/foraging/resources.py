@@ -174,6 +174,8 @@ class Inventory:
             )
             for n, each in enumerate(declared)
         )
+        self.owners = tuple(each for each in self.supplies for _ in each.at)
+        """The supply of each trough, in a list of all troughs."""
         self.first_troughs = {each.name: each.troughs.start for each in self.supplies}
         self.observation_size = end + 3 * (len(declared) - own)
         self.action_size = 2 + len(declared)

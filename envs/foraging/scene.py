@@ -28,7 +28,7 @@ class ArenaScene:
         self.task, self._size, self._corner = task, np.array(size), np.zeros(2, int)
         zoom = FOLLOWING_ZOOM if task.camera == "follow" else 1
         self.whole_size = size[0] * zoom, size[1] * zoom
-        owners = [each for each in task.inventory.supplies for _ in each.at]
+        owners = task.inventory.owners
         self._colours = np.array([rgb(each.colour) for each in owners])
         self._sizes = np.array([each.size for each in owners])
 

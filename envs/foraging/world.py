@@ -151,8 +151,14 @@ def _as_record(task: ForagingTask, steps: float) -> Array:
     values["troughs_change"] = task.has_dropouts or any(each.away for each in task.resources)
     values["start_x"], values["start_y"] = task.arena.start
     values |= {"reach": REACH + task.robot.extra_radius, "catch": CATCH + task.robot.extra_radius}
-    for table in "arena", "effort", "predator", "whims", "dropouts":
-        settings: Parameters = getattr(task, table) or Dropouts(enabled=False)
+    tables: dict[str, Parameters] = {
+        "arena": task.arena,
+        "effort": task.effort,
+        "predator": task.predator,
+        "whims": task.whims,
+        "dropouts": task.dropouts or Dropouts(enabled=False),
+    }
+    for table, settings in tables.items():
         values |= {
             f"{table}_{key}": value for key, value in settings if not isinstance(value, tuple)
         }
